@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run install dev test lock
+
+run: install
+	$(BIN)/countersign serve
+
+install: .venv/.installed
+
+dev: .venv/.dev-installed
+
+test: dev
+	$(BIN)/pytest -q -n auto
+
+# Rewrites both lock files from pyproject.toml. Needs uv.
+lock:
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate --extra dev pyproject.toml -o requirements/dev.txt
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate -c requirements/dev.txt pyproject.toml -o requirements/base.txt
+
+.venv/.installed: pyproject.toml requirements/base.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Countersign needs Python 3.11 or newer: try make PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -r requirements/base.txt
+	$(BIN)/pip install -q --no-deps -e .
+	@touch $@
+
+.venv/.dev-installed: .venv/.installed requirements/dev.txt
+	$(BIN)/pip install -q -r requirements/dev.txt
+	@touch $@

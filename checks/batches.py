@@ -1,0 +1,136 @@
+"""A batch: the rows of a plan that are ticked, the settings they run under, and the digest of both."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from checks.errors import CountersignError
+from checks.plans import Command, Kind, Plan
+
+Sandbox = Literal["bubblewrap", "landlock", "unconfined", "unavailable"]
+Skip = Literal["denylisted", "unscreened", "excluded", "found", "hint", "cap", "stopped", "no-consent", "cancelled"]
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a person chose. `include` and `exclude` hold ids or `FILE:LINE`; `include` also `suggested` or `hinted`."""
+
+    max_commands: int = 10
+    timeout: int = 300
+    stop_after: int = 3  # 0 never stops early.
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    network: bool | None = None  # None: on only if a ticked command installs or fetches.
+    in_place: bool = False
+
+
+@dataclass(frozen=True)
+class Settings:
+    timeout: int
+    stop_after: int
+    network: bool
+    sandbox: Sandbox
+    in_place: bool = False
+    variables: tuple[str, ...] = ()  # Names only.
+
+
+@dataclass(frozen=True)
+class Row:
+    command: Command
+    skip: Skip | None = None
+    included: bool = True  # Declared, or found and asked for. Only these appear in results.
+    folder: str | None = None  # Where the shell moves before a ticked row, relative to the root. None carries on.
+
+
+@dataclass(frozen=True)
+class Batch:
+    repo: str
+    commit: str | None
+    kind: Kind
+    rows: tuple[Row, ...]
+    settings: Settings
+
+    @cached_property
+    def ticked(self) -> tuple[Row, ...]:
+        return tuple(row for row in self.rows if row.skip is None)
+
+    @property
+    def warnings(self) -> tuple[Command, ...]:
+        return tuple(row.command for row in self.ticked if row.command.has_warning)
+
+    @cached_property
+    def digest(self) -> str:
+        """People pin this in CI, so the recipe never changes under `v1`."""
+        recipe = {
+            "kind": self.kind,
+            "commands": [
+                {"text": row.command.text, "folder": row.folder, "warning": row.command.has_warning}
+                for row in self.ticked
+            ],
+            "timeout": self.settings.timeout,
+            "stop_after": self.settings.stop_after,
+            "variables": sorted(self.settings.variables),
+            "confined": self.settings.sandbox != "unconfined",
+            "network": self.settings.network,
+            "in_place": self.settings.in_place,
+        }
+        return "v1:" + hashlib.sha256(json.dumps(recipe, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def select(plan: Plan, options: Options, sandbox: Sandbox, variables: tuple[str, ...] = ()) -> Batch:
+    """Tick the rows of `plan` as `options` ask."""
+    named = _ids(plan, tuple(name for name in options.include if name not in ("suggested", "hinted")))
+    excluded = _ids(plan, options.exclude)
+    rows: list[Row] = []
+    ticked = 0
+    section: tuple[str, int] | None = None
+    folder: str | None = None
+    for command in plan.commands:
+        if (command.file, command.section) != section:
+            section, folder = (command.file, command.section), "."
+        included = (
+            command.tier == "declared" or command.id in named or (command.suggested and "suggested" in options.include)
+        )
+        skip = _skip(command, options, included=included, named=command.id in named, excluded=command.id in excluded)
+        if skip is None and ticked >= options.max_commands:
+            skip = "cap"
+        if skip is None:
+            rows.append(Row(command, folder=command.starts_in or folder))
+            ticked, folder = ticked + 1, None
+        else:
+            rows.append(Row(command, skip, included))
+            folder = command.leaves_in or folder  # The checkout stands in for a self-clone that doesn't run.
+    preset = any(row.command.screening.needs_network for row in rows if row.skip is None)
+    network = preset if options.network is None else options.network
+    settings = Settings(options.timeout, options.stop_after, network, sandbox, options.in_place, variables)
+    return Batch(plan.repo, plan.commit, plan.kind, tuple(rows), settings)
+
+
+def _skip(command: Command, options: Options, *, included: bool, named: bool, excluded: bool) -> Skip | None:
+    """The first reason that applies. Naming a row lifts every reason that the doc or its hints gave."""
+    if command.risk == "denied":
+        return "denylisted"
+    if command.blocked:
+        return "unscreened"
+    if excluded or (command.skip_comment is not None and not named):
+        return "excluded"
+    if not included:
+        return "found"
+    if command.hints and not named and "hinted" not in options.include:
+        return "hint"
+    return None
+
+
+def _ids(plan: Plan, names: tuple[str, ...]) -> set[str]:
+    by_name: dict[str, set[str]] = {}
+    for command in plan.commands:
+        for name in (command.id, command.source):
+            by_name.setdefault(name, set()).add(command.id)
+    for name in names:
+        if name not in by_name:
+            raise CountersignError(
+                f"No command matches {name!r}. Name a row by its id or FILE:LINE, as the plan shows."
+            )
+    return {found for name in names for found in by_name[name]}

@@ -1,0 +1,1 @@
+"""The engine's subcommands, one module each. Every module names its click command `command`."""

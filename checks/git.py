@@ -1,0 +1,99 @@
+"""Every call to git. Repositories are untrusted: no prompts, hooks, fsmonitor or submodules, and always a deadline."""
+
+import contextlib
+import os
+import signal
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+from checks.errors import CountersignError
+
+_CONFIG = (
+    "core.hooksPath=/dev/null",
+    "core.fsmonitor=false",
+    "submodule.recurse=false",
+    "fetch.recurseSubmodules=false",
+    "maintenance.auto=false",
+    "gc.auto=0",
+    "log.showSignature=false",
+)
+_ENVIRONMENT = {
+    "GIT_ALLOW_PROTOCOL": "none",  # A caller that fetches names the protocols it means.
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_OPTIONAL_LOCKS": "0",  # Otherwise `status` rewrites the user's index.
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_LFS_SKIP_SMUDGE": "1",
+    "LC_ALL": "C",
+}
+# Set inside git hooks, where they would point every call at the hook's repository.
+_LOCATORS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX")
+
+
+class GitError(CountersignError):
+    """Git failed. The message is what it said."""
+
+
+class GitTimeout(GitError):
+    """Git passed its deadline."""
+
+
+def git(
+    folder: Path, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, timeout: float = 60
+) -> bytes:
+    """Run git in `folder` and return its output. Put `--` before URLs and `--end-of-options` before revisions."""
+    inherited = {name: value for name, value in os.environ.items() if name not in _LOCATORS}
+    config = [word for setting in _CONFIG for word in ("-c", setting)]
+    try:
+        process = subprocess.Popen(
+            ["git", "-C", folder, *config, *args],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env={**inherited, **_ENVIRONMENT, **(env or {})},
+            start_new_session=True,
+        )
+    except FileNotFoundError:
+        raise CountersignError("git is not installed, or not on PATH. Install it and try again.") from None
+    with process:
+        try:
+            output, errors = process.communicate(stdin, timeout)
+        except subprocess.TimeoutExpired:
+            raise GitTimeout(f"git gave no answer in {timeout:g} seconds.") from None
+        finally:
+            if process.returncode is None:  # The whole group: ssh and remote helpers outlive git otherwise.
+                with contextlib.suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
+    if process.returncode:
+        raise GitError(errors.decode(errors="replace").strip() or f"git exited with status {process.returncode}.")
+    return output
+
+
+def ask(folder: Path, *args: str) -> str | None:
+    """Git's one-line answer, or None where it has none (no commit yet, no such remote)."""
+    try:
+        return os.fsdecode(git(folder, *args)).removesuffix("\n") or None
+    except GitTimeout:
+        raise
+    except GitError:
+        return None
+
+
+def records(output: bytes) -> list[str]:
+    """The records of a `-z` listing."""
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+def checkout_root(path: Path) -> Path | None:
+    """The top of the checkout that holds `path`, or None outside one."""
+    try:
+        return Path(os.fsdecode(git(path, "rev-parse", "--show-toplevel")).removesuffix("\n"))
+    except GitError as error:
+        if "not a git repository" in str(error) or "must be run in a work tree" in str(error):
+            return None
+        raise
+
+
+def repository_name(url: str) -> str:
+    """The folder that `git clone URL` would make."""
+    return url.rstrip("/").removesuffix("/.git").replace(":", "/").rpartition("/")[2].removesuffix(".git")

@@ -1,0 +1,19 @@
+"""Where Countersign keeps its data."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def data_folder() -> Path:
+    """`COUNTERSIGN_HOME`, or the user's data directory. It may not exist yet."""
+    return Path(os.environ.get("COUNTERSIGN_HOME") or user_data_path("countersign")).expanduser().absolute()
+
+
+def private_folder(*parts: str) -> Path:
+    """A folder in the data folder, created so that only its owner can enter the data folder."""
+    data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder = data_folder().joinpath(*parts)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder

@@ -1,0 +1,102 @@
+"""A plan: the commands that one reading of a repository found, each with its place and its risk.
+
+The dashboard stores these as JSON, so a new field needs a default.
+"""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Kind = Literal["docs", "gates"]
+Source = Literal["agents", "readme", "all"]
+Tier = Literal["declared", "found"]
+Risk = Literal["safe", "conditional", "review", "denied"]
+Hint = Literal["placeholder", "other-platform", "long-running", "interactive", "needs-docker", "self-clone"]
+
+
+@dataclass(frozen=True)
+class Unfolded:
+    """A line that a command would run through a make target, package script, just recipe or tracked script."""
+
+    file: str
+    line: int
+    text: str
+    via: str  # What holds the line, as in "make target test".
+    depth: int = 1
+    risk: Risk = "safe"
+
+
+@dataclass(frozen=True)
+class Screening:
+    risk: Risk = "conditional"
+    reasons: tuple[str, ...] = ()  # Plain words, the gravest first.
+    rule: str = ""  # For a denied command, the rule's short name, as in "sudo".
+    unfolded: tuple[Unfolded, ...] = ()
+    needs_network: bool = False
+    programs: tuple[str, ...] = ()  # What it looks up on PATH, directly or through what it unfolds to.
+
+
+@dataclass(frozen=True)
+class Command:
+    id: str
+    text: str
+    file: str
+    line: int
+    heading: str = ""
+    section: int = 0  # Counts headings within the file. The shell's folder resets where file or section changes.
+    tier: Tier = "declared"
+    hints: tuple[Hint, ...] = ()
+    suggested: bool = False
+    skip_comment: str | None = None  # The reason in a `countersign: skip` comment, which may be empty.
+    blocked: str = ""  # Why it can never be ticked though it isn't denied: it could not be read or screened.
+    starts_in: str | None = None  # The folder where it always starts, relative to the root.
+    leaves_in: str | None = None  # For a self-clone row, where a reader then stands: ".", ".." or a subfolder.
+    family: str = ""  # For a gate, its family.
+    screening: Screening = field(default_factory=Screening)
+
+    @property
+    def source(self) -> str:
+        return f"{self.file}:{self.line}"
+
+    @property
+    def risk(self) -> Risk:
+        return self.screening.risk
+
+    @property
+    def has_warning(self) -> bool:
+        """Whether ticking it needs an acknowledgement."""
+        return self.risk == "review"
+
+    @property
+    def can_be_ticked(self) -> bool:
+        return self.risk != "denied" and not self.blocked
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What to read from a repository."""
+
+    repo: str
+    origins: tuple[str, ...] = ()  # The repository's own URLs, to recognise a self-clone.
+    kind: Kind = "docs"
+    source: Source | None = None  # None reads AGENTS.md and the README.
+    extra_docs: tuple[str, ...] = ()
+    phase: str = ""  # For gates.
+
+
+@dataclass(frozen=True)
+class Plan:
+    repo: str
+    commit: str | None
+    kind: Kind = "docs"
+    commands: tuple[Command, ...] = ()
+    docs: tuple[str, ...] = ()  # The files that were searched for commands, in order.
+    files: Mapping[str, str] = field(default_factory=dict)  # The text of those, and of every unfolded file.
+    notices: tuple[str, ...] = ()  # What a reader should know: a doc past a limit, why nothing matched.
+
+
+def command_id(kind: Kind, file: str, text: str, occurrence: int = 0) -> str:
+    """An identity that survives a moved line. For a gate, `text` is its family."""
+    return hashlib.sha256(json.dumps([kind, file, text, occurrence]).encode()).hexdigest()[:12]

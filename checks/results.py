@@ -1,0 +1,118 @@
+"""What running a batch gives: a result a row, and the events that report progress."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from checks.batches import Skip
+from checks.plans import Command
+
+Stream = Literal["stdout", "stderr", "notice"]  # A notice is Countersign's own remark, such as dropped output.
+Status = Literal["pass", "fail", "timeout", "skipped"]
+Blame = Literal["doc", "project", "environment", "earlier", "unknown"]
+Outcome = Literal["passed", "doc", "project", "inconclusive", "nothing-checked"]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """The facts of one command's execution, before any verdict. Output is masked, and cut to the stored limit."""
+
+    command: Command
+    exit: int | None  # None at a timeout. A signal gives 128 plus its number.
+    duration_ms: int
+    output: str = ""  # Both streams, in order of arrival.
+    stdout: str = ""
+    stderr: str = ""
+    timed_out: bool = False
+    folder: str = "."  # Where it started, relative to the root.
+    changed_files: tuple[str, ...] = ()
+    left_running: bool = False  # A background job of its own was alive when it returned.
+    background_failed: bool = False  # `exit` is that of a background job that died later.
+    limit: str = ""  # The sandbox limit that it hit, in words, with the setting that raises it.
+
+
+@dataclass(frozen=True)
+class Note:
+    name: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Previous:
+    """A command's last result, to notice regressions against."""
+
+    duration_ms: int
+    stdout: str
+    stderr: str
+    success: bool
+
+
+@dataclass(frozen=True)
+class Result:
+    command: Command
+    status: Status
+    skip: Skip | None = None
+    exit: int | None = None
+    duration_ms: int = 0
+    tail: str = ""
+    blame: Blame | None = None
+    evidence: str = ""
+    next_step: str = ""
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def failed(self) -> bool:
+        return self.status in ("fail", "timeout")
+
+
+@dataclass(frozen=True)
+class Started:
+    command: Command
+
+
+@dataclass(frozen=True)
+class Output:
+    command: Command
+    stream: Stream
+    text: str
+
+
+@dataclass(frozen=True)
+class Finished:
+    """A row's result. It comes a second time, replacing the first, if the row's background job dies with an error."""
+
+    result: Result
+    attempt: Attempt | None = None  # None for a row that was skipped.
+
+
+Event = Started | Output | Finished
+
+
+@dataclass(frozen=True)
+class Summary:
+    passed: int
+    failed: int
+    skipped: int
+    outcome: Outcome
+
+    @property
+    def total(self) -> int:
+        return self.passed + self.failed + self.skipped
+
+
+def summarise(results: Iterable[Result]) -> Summary:
+    """The totals and the outcome. A run that was cut short, or that checked nothing, never passes."""
+    rows = list(results)
+    passed = sum(row.status == "pass" for row in rows)
+    failed = sum(row.failed for row in rows)
+    blames = {row.blame for row in rows if row.failed}
+    outcome: Outcome
+    if "project" in blames:
+        outcome = "project"
+    elif "doc" in blames:
+        outcome = "doc"
+    elif failed or any(row.skip == "cancelled" for row in rows):
+        outcome = "inconclusive"
+    else:
+        outcome = "passed" if passed else "nothing-checked"
+    return Summary(passed, failed, len(rows) - passed - failed, outcome)
