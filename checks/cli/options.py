@@ -1,0 +1,108 @@
+"""The options that `plan` and `check` share, and the reading of a checkout that they lead to."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from checks.batches import Batch, Options, Sandbox, select
+from checks.errors import CountersignError
+from checks.execution.sandboxes import best_sandbox
+from checks.git import ask, checkout_root, repository_name
+from checks.plans import Plan, Reading, Source
+from checks.reading import read_plan
+from checks.trees import WorkingTree
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_LONGEST_TIMEOUT = 7 * 24 * 3600
+_SHARED = (
+    click.argument("path", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path)),
+    click.option(
+        "--source",
+        type=click.Choice(["agents", "readme", "all"]),
+        help="Which docs to read. By default AGENTS.md and the README; `all` adds CONTRIBUTING.",
+    ),
+    click.option(
+        "--max-commands",
+        type=click.IntRange(min=1),
+        metavar="N",
+        default=Options.max_commands,
+        help=f"Tick at most this many rows ({Options.max_commands}).",
+    ),
+    click.option(
+        "--timeout",
+        type=click.IntRange(1, _LONGEST_TIMEOUT),
+        metavar="SECONDS",
+        default=Options.timeout,
+        help=f"How long each command may take ({Options.timeout}).",
+    ),
+    click.option(
+        "--stop-after",
+        type=click.IntRange(min=0),
+        metavar="N",
+        default=Options.stop_after,
+        help=f"Skip the rest after this many failures ({Options.stop_after}). 0 never stops.",
+    ),
+    click.option(
+        "--include",
+        multiple=True,
+        metavar="suggested|hinted|ROW",
+        help="Tick more rows. ROW is an id or FILE:LINE. Repeats.",
+    ),
+    click.option("--exclude", multiple=True, metavar="ROW", help="Untick a row. Repeats."),
+    click.option(
+        "--network/--no-network",
+        default=None,
+        help="By default it is on only if a ticked command installs or fetches.",
+    ),
+    click.option("--in-place", is_flag=True, help="Use the checkout itself instead of a disposable copy."),
+    click.option("--unconfined", is_flag=True, help="Use no sandbox: commands can do all that you can."),
+    click.option("--json", "as_json", is_flag=True, help="Print JSON, alone, on stdout."),
+)
+
+
+def batch_options(function: Function) -> Function:
+    for decorator in reversed(_SHARED):
+        function = decorator(function)
+    return function
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A checkout, its plan, and the batch that the options select from it."""
+
+    root: Path
+    tree: WorkingTree
+    plan: Plan
+    options: Options
+    batch: Batch
+
+    def without(self, names: tuple[str, ...]) -> "Proposal":
+        """The proposal that `--exclude` with these rows would have made."""
+        options = replace(self.options, exclude=self.options.exclude + names)
+        return replace(self, options=options, batch=select(self.plan, options, self.batch.settings.sandbox))
+
+
+def propose(path: Path, source: Source | None, unconfined: bool, **chosen: Any) -> Proposal:
+    """Read the checkout that holds `path`. `chosen` holds the fields of `Options`."""
+    root = checkout_root(path)
+    if root is None:
+        raise CountersignError("dynamic-check needs a git checkout")
+    remotes = _remotes(root)
+    name = repository_name(remotes.get("origin", ""))
+    reading = Reading(name if name.strip(".") else root.name, tuple(remotes.values()), source=source)
+    plan = read_plan(partial(WorkingTree, root), reading)
+    options = Options(**chosen)
+    sandbox: Sandbox = "unconfined" if unconfined else best_sandbox()
+    return Proposal(root, WorkingTree(root), plan, options, select(plan, options, sandbox))
+
+
+def _remotes(root: Path) -> dict[str, str]:
+    """URLs by remote. A fork's doc clones the upstream, so every remote counts as this repository."""
+    listing = ask(root, "config", "--get-regexp", r"^remote\..*\.url$") or ""
+    pairs = (line.partition(" ") for line in listing.splitlines())
+    return {key.removeprefix("remote.").removesuffix(".url"): url for key, _, url in pairs}

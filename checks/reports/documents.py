@@ -1,0 +1,77 @@
+"""The JSON of `plan --json` and `check --json`. Keys may be added under schema 1, never renamed or removed."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from checks.batches import Batch, Row
+from checks.results import Result, summarise
+
+SCHEMA = 1
+
+
+def plan_document(batch: Batch) -> dict[str, Any]:
+    """Every command found, in order."""
+    return {**_about(batch), "commands": [_row(row) for row in batch.rows]}
+
+
+def run_document(batch: Batch, results: Sequence[Result]) -> dict[str, Any]:
+    """Every declared command, and the found ones that were included."""
+    summary = summarise(results)
+    return {
+        **_about(batch),
+        "outcome": summary.outcome,
+        "commands": [_result(result) for result in results],
+        "summary": {"pass": summary.passed, "fail": summary.failed, "skipped": summary.skipped},
+    }
+
+
+def _about(batch: Batch) -> dict[str, Any]:
+    return {
+        "schema": SCHEMA,
+        "repo": batch.repo,
+        "commit": batch.commit,
+        "digest": batch.digest,
+        "network": batch.settings.network,
+        "sandbox": batch.settings.sandbox,
+        "timeout": batch.settings.timeout,
+        "stop_after": batch.settings.stop_after,
+        "in_place": batch.settings.in_place,
+    }
+
+
+def _row(row: Row) -> dict[str, Any]:
+    command = row.command
+    return {
+        "id": command.id,
+        "cmd": command.text,
+        "source": command.source,
+        "heading": command.heading,
+        "tier": command.tier,
+        "risk": command.risk,
+        "reasons": list(command.screening.reasons),
+        "hints": list(command.hints),
+        "suggested": command.suggested,
+        "skip": row.skip,
+        "folder": row.folder,
+        "unfolded": [asdict(line) for line in command.screening.unfolded],
+    }
+
+
+def _result(result: Result) -> dict[str, Any]:
+    return {
+        "id": result.command.id,
+        "cmd": result.command.text,
+        "source": result.command.source,
+        "tier": result.command.tier,
+        "status": result.status,
+        "exit": result.exit,
+        "tail": result.tail,
+        "skip": result.skip,
+        "blame": result.blame,
+        "evidence": result.evidence,
+        "next_step": result.next_step,
+        "notes": [note.name for note in result.notes],
+        "note_texts": {note.name: note.text for note in result.notes},
+        "duration_ms": result.duration_ms,
+    }

@@ -1,0 +1,136 @@
+"""The words for outcomes, blames, skips, hints and risks, so that the terminal, the report and the pages agree.
+
+Everything here is plain text. Text from a repository may be in it, so a view escapes it for its own medium.
+"""
+
+from collections.abc import Sequence
+
+from checks.batches import Batch, Settings, Skip
+from checks.plans import Command, Hint, Risk
+from checks.results import Blame, Outcome, Result, Status, summarise
+
+OUTCOMES: dict[Outcome, str] = {
+    "passed": "Passed",
+    "doc": "The doc is wrong",
+    "project": "The project is broken",
+    "inconclusive": "Inconclusive",
+    "nothing-checked": "Nothing checked",
+}
+BLAMES: dict[Blame, str] = {
+    "doc": "Update the doc",
+    "project": "Fix the project",
+    "environment": "Fix the runner",
+    "earlier": "Follows from an earlier row",
+    "unknown": "Cause unknown",
+}
+STATUS_MARKS: dict[Status, str] = {"pass": "✅", "fail": "❌", "timeout": "❌", "skipped": "⏭️"}
+DENIED_MARK = "⛔"
+WARNING_MARK = "⚠️"
+SKIPS: dict[Skip, str] = {
+    "denylisted": "denylisted",
+    "unscreened": "could not be screened",
+    "excluded": "excluded",
+    "found": "found, not declared",
+    "hint": "hinted",
+    "cap": "over the cap",
+    "stopped": "stopped early",
+    "no-consent": "not approved",
+    "cancelled": "cancelled",
+}
+HINTS: dict[Hint, str] = {
+    "placeholder": "has a placeholder to fill in",
+    "other-platform": "is for another platform",
+    "long-running": "would run until stopped",
+    "interactive": "waits for a person",
+    "needs-docker": "needs Docker",
+    "self-clone": "is done already: the checkout stands in for the clone",
+}
+RISKS: dict[Risk, str] = {"safe": "safe", "conditional": "conditional", "review": "review closely", "denied": "denied"}
+RISK_MEANINGS: dict[Risk, str] = {
+    "safe": "A known build, test, lint or read-only command.",
+    "conditional": "It installs, fetches or changes files, or is unknown.",
+    "review": "Read it closely: approving it acknowledges its warning.",
+    "denied": "It is on the denylist and never runs here.",
+}
+TRIPWIRE = "The risk screen is a tripwire, not a sandbox: read each command before you approve it."
+DENIED_ADVICE = "If you trust it, run it by hand."
+ADVISORY = "This result is advisory: Countersign fixes nothing."
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(milliseconds: int) -> str:
+    """`0.4 s`, `41 s`, `3 min 5 s`."""
+    if milliseconds < 9950:
+        return f"{milliseconds / 1000:.1f}".removesuffix(".0") + " s" if milliseconds >= 100 else "<0.1 s"
+    minutes, seconds = divmod(round(milliseconds / 1000), 60)
+    return f"{minutes * 60 + seconds} s" if minutes < 2 else f"{minutes} min {seconds} s".removesuffix(" 0 s")
+
+
+def skip_reason(command: Command, skip: Skip, failures: int = 0) -> str:
+    """Why a row is left out, as it reads after "skipped: ". `failures` is how many stopped the run."""
+    match skip:
+        case "denylisted" if command.screening.rule:
+            return f"denylisted ({command.screening.rule})"
+        case "unscreened" if command.blocked:
+            return f"could not be screened ({command.blocked.rstrip('.')})"
+        case "excluded" if command.skip_comment is not None:
+            return "excluded by the doc" + (f" ({command.skip_comment})" if command.skip_comment else "")
+        case "hint" if command.hints:
+            return "it " + " and ".join(HINTS[hint] for hint in command.hints)
+        case "stopped" if failures:
+            return f"stopped early: {counted(failures, 'failure')}"
+    return SKIPS[skip]
+
+
+def failures_before_stop(results: Sequence[Result]) -> int:
+    """How many failures stopped the run. More than stop-after where a person chose to go on."""
+    return sum(result.failed for result in results)
+
+
+def coverage(results: Sequence[Result]) -> str:
+    """`passed 3 of 9 declared`, with the found commands that were included counted apart."""
+    parts = []
+    for tier in ("declared", "found"):
+        rows = [result for result in results if result.command.tier == tier]
+        if rows:
+            parts.append(f"{sum(row.status == 'pass' for row in rows)} of {len(rows)} {tier}")
+    return "passed " + (" and ".join(parts) or "0 of 0 declared")
+
+
+def headline(results: Sequence[Result]) -> str:
+    """The outcome with its coverage."""
+    return f"{OUTCOMES[summarise(results).outcome]}: {coverage(results)}"
+
+
+def totals(results: Sequence[Result]) -> str:
+    summary = summarise(results)
+    return f"{summary.passed} passed, {summary.failed} failed, {summary.skipped} skipped"
+
+
+def verdict(result: Result) -> str:
+    """Whose fault a failure is and what to do, in a line. Empty for any other result."""
+    if result.blame is None:
+        return ""
+    return f"{BLAMES[result.blame]}. {result.next_step}".strip()
+
+
+def dropped_by_cap(batch: Batch) -> str:
+    """What the cap dropped, or nothing."""
+    dropped = [row.command.source for row in batch.rows if row.skip == "cap"]
+    if not dropped:
+        return ""
+    places = ", ".join(dropped[:10]) + (f" and {len(dropped) - 10:,} more" if len(dropped) > 10 else "")
+    return f"The cap of {len(batch.ticked)} dropped {counted(len(dropped), 'command')}: {places}."
+
+
+def folder_reset(folder: str) -> str:
+    return "starts in " + {".": "the repository's root", "..": "the folder above the checkout"}.get(
+        folder, folder + "/"
+    )
+
+
+def stop_rule(settings: Settings) -> str:
+    return f"stops after {counted(settings.stop_after, 'failure')}" if settings.stop_after else "never stops early"

@@ -1,0 +1,17 @@
+"""What a verdict may consult besides the command's own output."""
+
+from dataclasses import dataclass
+
+from checks.batches import Batch
+from checks.results import Previous, Result
+from checks.trees import Tree
+
+
+@dataclass(frozen=True)
+class Context:
+    batch: Batch
+    tree: Tree  # The repository as it was before the run.
+    earlier: tuple[Result, ...] = ()
+    previous: Previous | None = None
+    submodules_fetched: bool = False
+    lfs_fetched: bool = False
