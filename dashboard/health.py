@@ -1,0 +1,17 @@
+"""The health check. The broker is not part of it: approvals are safe in the database while the broker is down."""
+
+from django.contrib.auth.decorators import login_not_required
+from django.db import Error, connection
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+
+@login_not_required
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except Error:
+        return HttpResponse("The database is not answering.\n", content_type="text/plain", status=503)
+    return HttpResponse("ok\n", content_type="text/plain")
