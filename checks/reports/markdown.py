@@ -1,0 +1,112 @@
+"""The report, the same in the terminal and as a download. Text from a repository or a command stays text."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from checks.batches import Batch
+from checks.reports import wording
+from checks.results import Result, summarise
+from checks.visible import visible
+
+_BACKTICKS = re.compile(r"`+")
+_OUR_CODE = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
+_MARKUP = re.compile(r"[\\`*\[\]|]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def markdown_report(batch: Batch, results: Sequence[Result], day: date) -> str:
+    blocks = [
+        f"# Dynamic check — {_text(batch.repo)} — {day:%Y-%m-%d} (advisory)",
+        "\n".join(_table(batch, results)),
+        *(block for result in results if result.failed for block in _failure(result)),
+        _text(wording.dropped_by_cap(batch)),
+        _denied_advice(results),
+        *_notes(results),
+        f"**{wording.OUTCOMES[summarise(results).outcome]}:** {wording.coverage(results)} ({wording.totals(results)}).",
+        wording.ADVISORY,
+    ]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _table(batch: Batch, results: Sequence[Result]) -> Iterator[str]:
+    yield "| Command | Source | Result |"
+    yield "|---|---|---|"
+    failures = wording.failures_before_stop(results)
+    for result in results:
+        command = "<br>".join(_cell_code(line) for line in result.command.text.split("\n"))
+        yield f"| {command} | {_text(result.command.source)} | {_result(result, batch, failures)} |"
+
+
+def _result(result: Result, batch: Batch, failures: int) -> str:
+    mark, rule = wording.STATUS_MARKS[result.status], result.command.screening.rule
+    if result.status == "pass":
+        return f"{mark} pass ({wording.duration(result.duration_ms)})"
+    if result.failed:
+        what = "fail" if result.status == "fail" else f"timeout ({batch.settings.timeout} s)"
+        evidence = result.evidence.removesuffix(".  Stop.")
+        if evidence:
+            return f"{mark} {what} — {_cell_code(evidence)}"
+        return f"{mark} {what}" + (f" — exit {result.exit}, no output" if result.exit else "")
+    if result.skip == "denylisted":
+        return f"{wording.DENIED_MARK} skipped: denylisted" + (f" ({_cell_code(rule)})" if rule else "")
+    reason = _text(wording.skip_reason(result.command, result.skip or "no-consent", failures))
+    return f"{mark} skipped ({reason})" if result.skip == "stopped" else f"{mark} skipped: {reason}"
+
+
+def _failure(result: Result) -> Iterator[str]:
+    tail = visible(result.tail) or "(no output)"
+    fence = "`" * max(3, _longest_backticks(tail) + 1)
+    # One line: a blank one would end the HTML block, and let the rest of the command be read as Markdown.
+    first, more, _ = result.command.text.partition("\n")
+    title = f"<code>{_html(first)}{' …' if more else ''}</code> ({_html(result.command.source)})"
+    yield f"<details>\n<summary>❌ {title}</summary>\n\n{fence}text\n{tail}\n{fence}\n\n</details>"
+    if result.blame:
+        yield f"**{wording.BLAMES[result.blame]}.** {_sentence(result.next_step)}".rstrip()
+
+
+def _denied_advice(results: Sequence[Result]) -> str:
+    denied = any(result.skip == "denylisted" for result in results)
+    return f"{wording.DENIED_MARK} A denylisted command never runs here. {wording.DENIED_ADVICE}" if denied else ""
+
+
+def _notes(results: Sequence[Result]) -> Iterator[str]:
+    notes = [
+        f"- {_text(result.command.source)} ({note.name}): {_sentence(note.text)}"
+        for result in results
+        for note in result.notes
+    ]
+    if notes:
+        yield "Notes:"
+        yield "\n".join(notes)
+
+
+def _longest_backticks(text: str) -> int:
+    return max(map(len, _BACKTICKS.findall(text)), default=0)
+
+
+def _code(line: str) -> str:
+    line = visible(line).replace("\n", " ")
+    if not line.strip():
+        return ""
+    ticks = "`" * (_longest_backticks(line) + 1)
+    padding = " " if line[0] in "` " or line[-1] in "`\\ " else ""
+    return f"{ticks}{padding}{line}{padding}{ticks}"
+
+
+def _cell_code(line: str) -> str:
+    return _code(line).replace("|", r"\|")
+
+
+def _html(text: str) -> str:
+    return html.escape(visible(text).replace("\n", " "), quote=False)
+
+
+def _text(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", _html(text))
+
+
+def _sentence(text: str) -> str:
+    """One of our sentences, in which backticks mark code and nothing else is markup."""
+    parts = _OUR_CODE.split(text)
+    return "".join(_code(part) if index % 2 else _text(part) for index, part in enumerate(parts))

@@ -1,0 +1,50 @@
+"""Results as SARIF, so that a code host annotates each failure on the doc's own line."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+
+from checks.batches import Batch
+from checks.reports import wording
+from checks.reports.sarif_log import SarifFinding, sarif_log
+from checks.results import Result
+from checks.visible import visible
+
+_RULES = {
+    "doc": "A documented command names something that doesn't exist, or lacks its set-up.",
+    "project": "A documented command ran, and the project failed it.",
+    "environment": "A documented command failed for something that the runner lacks.",
+    "earlier": "A documented command failed because an earlier one failed or was skipped.",
+    "unknown": "A documented command failed, and its output doesn't say why.",
+    "note": "A documented command did less, or more, than its exit status suggests.",
+}
+
+
+def sarif_report(batch: Batch, results: Sequence[Result]) -> str:
+    log = sarif_log(_RULES, (finding for result in results for finding in _findings(result)))
+    # An empty list of results would otherwise pass for a clean run.
+    log["runs"][0]["properties"] = {"commit": batch.commit, "digest": batch.digest, "result": wording.headline(results)}
+    return json.dumps(log, indent=2) + "\n"
+
+
+def _findings(result: Result) -> Iterator[SarifFinding]:
+    command = result.command
+    if result.failed:
+        what = "timed out" if result.status == "timeout" else "failed"
+        message = f"`{command.text}` {what}" + (f": {result.evidence}" if result.evidence else ".")
+        yield SarifFinding(
+            result.blame or "unknown",
+            command.file,
+            command.line,
+            _message(f"{message}\n{wording.verdict(result)}"),
+            "error" if result.blame in ("doc", "project") else "warning",
+            command.id,
+        )
+    for note in result.notes:
+        text = _message(f"{note.name}: {note.text}")
+        yield SarifFinding("note", command.file, command.line, text, "note", f"{command.id}/{note.name}")
+
+
+def _message(text: str) -> str:
+    """SARIF reads `[text](target)` in a message as a link."""
+    return re.sub(r"\[([^\[\]]*)\](?=\()", r"\\[\1\\]", visible(text))
