@@ -1,0 +1,1 @@
+"""Running commands: workspaces, sandboxes, the shell and deadlines."""
