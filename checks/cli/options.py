@@ -12,7 +12,7 @@ from checks.batches import Batch, Options, Sandbox, select
 from checks.errors import CountersignError
 from checks.execution.sandboxes import best_sandbox
 from checks.git import ask, checkout_root, repository_name
-from checks.plans import Plan, Reading, Source
+from checks.plans import Command, Plan, Reading, Source
 from checks.reading import read_plan
 from checks.trees import WorkingTree
 
@@ -61,6 +61,7 @@ _SHARED = (
     ),
     click.option("--in-place", is_flag=True, help="Use the checkout itself instead of a disposable copy."),
     click.option("--unconfined", is_flag=True, help="Use no sandbox: commands can do all that you can."),
+    click.option("--verbose", "-v", is_flag=True, help="Unfold every row in full, and show output as it comes."),
     click.option("--json", "as_json", is_flag=True, help="Print JSON, alone, on stdout."),
 )
 
@@ -75,16 +76,39 @@ def batch_options(function: Function) -> Function:
 class Proposal:
     """A checkout, its plan, and the batch that the options select from it."""
 
-    root: Path
     tree: WorkingTree
+    reading: Reading
     plan: Plan
     options: Options
     batch: Batch
 
-    def without(self, names: tuple[str, ...]) -> "Proposal":
-        """The proposal that `--exclude` with these rows would have made."""
-        options = replace(self.options, exclude=self.options.exclude + names)
+    @property
+    def root(self) -> Path:
+        return self.tree.root
+
+    def choosing(self, options: Options) -> "Proposal":
         return replace(self, options=options, batch=select(self.plan, options, self.batch.settings.sandbox))
+
+    def unticking(self, command: Command) -> "Proposal":
+        return self.choosing(replace(self.options, exclude=(*self.options.exclude, command.id)))
+
+    def ticking(self, command: Command) -> "Proposal":
+        """With `command` ticked as well as every row that is, even past the cap."""
+        # An excluded FILE:LINE may name several inline commands, and the others stay out.
+        names = self.options.exclude
+        excluded = [other.id for other in self.plan.commands if other.id in names or other.source in names]
+        options = replace(
+            self.options,
+            include=(*self.options.include, command.id),
+            exclude=tuple(name for name in excluded if name != command.id),
+            max_commands=max(self.options.max_commands, len(self.batch.ticked) + 1),
+        )
+        return self.choosing(options)
+
+    def is_stale(self) -> bool:
+        """Whether the checkout would now give another plan."""
+        now = read_plan(partial(WorkingTree, self.root), self.reading)
+        return (now.commit, now.commands) != (self.plan.commit, self.plan.commands)
 
 
 def propose(path: Path, source: Source | None, unconfined: bool, **chosen: Any) -> Proposal:
@@ -98,7 +122,7 @@ def propose(path: Path, source: Source | None, unconfined: bool, **chosen: Any) 
     plan = read_plan(partial(WorkingTree, root), reading)
     options = Options(**chosen)
     sandbox: Sandbox = "unconfined" if unconfined else best_sandbox()
-    return Proposal(root, WorkingTree(root), plan, options, select(plan, options, sandbox))
+    return Proposal(WorkingTree(root), reading, plan, options, select(plan, options, sandbox))
 
 
 def _remotes(root: Path) -> dict[str, str]:

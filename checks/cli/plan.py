@@ -1,6 +1,7 @@
 """`countersign plan`: the dry run."""
 
 import json
+import sys
 from typing import Any
 
 import click
@@ -11,7 +12,19 @@ from checks.reports.documents import plan_document
 
 @click.command("plan")
 @batch_options
-def command(as_json: bool, **options: Any) -> None:
+def command(as_json: bool, verbose: bool, **options: Any) -> None:
     """Show the commands in a checkout's docs, and which of them `check` would run. Runs nothing."""
     proposal = propose(**options)
-    click.echo(json.dumps(plan_document(proposal.batch) | {"notices": list(proposal.plan.notices)}, indent=2))
+    if as_json:
+        click.echo(json.dumps(plan_document(proposal.batch) | {"notices": list(proposal.plan.notices)}, indent=2))
+        return
+
+    # Importing rich would be a large part of the time that `plan --json` takes.
+    from checks.cli.display import Display, styled
+    from checks.cli.preview import check_command, show_preview
+
+    display = Display(sys.stdout)
+    show_preview(proposal, display, verbose=verbose)
+    if proposal.batch.ticked:
+        display.say("Nothing was executed. To run this batch (in CI, add --approve and the digest):")
+        display.console.print(styled("  ", (check_command(proposal, str(options["path"])), "bold")))

@@ -1,0 +1,127 @@
+"""`countersign check`: show the batch, get a person's yes, run it, and report."""
+
+import signal
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from checks.cli.consent import NO_TERMINAL, Consent, has_terminal, refuse_if_empty
+from checks.cli.display import Display
+from checks.cli.options import Proposal, batch_options, propose
+from checks.cli.outputs import Outputs
+from checks.cli.preview import show_preview
+from checks.errors import CountersignError
+from checks.execution.sandboxes import describe
+from checks.history import Answer, History
+from checks.results import Result
+
+EXIT_OTHER_DIGEST = 3
+EXIT_FAILED = 4
+_SIGNALLED = 128
+_REPORT_FILE = click.Path(dir_okay=False, writable=True, readable=False, path_type=Path)
+
+
+@dataclass(frozen=True)
+class Decision:
+    proposal: Proposal
+    answer: Answer
+    how: str
+    reason: str = ""  # Why the ticked rows don't run, as the history words it.
+    exit: int = 0
+
+
+@click.command("check")
+@batch_options
+@click.option("--approve", metavar="DIGEST", help="A yes given in advance to the batch with this digest.")
+@click.option(
+    "--fail-on",
+    type=click.Choice(["fail", "fault"]),
+    help="Exit 4 on any failure, or only on one that is the doc's or the project's fault.",
+)
+@click.option("--report", type=_REPORT_FILE, help="Also write the Markdown report to this file.")
+@click.option("--junit", type=_REPORT_FILE, help="Also write JUnit XML to this file.")
+@click.option("--sarif", type=_REPORT_FILE, help="Also write SARIF to this file.")
+def command(as_json: bool, verbose: bool, approve: str | None, fail_on: str | None, **options: Any) -> None:
+    """Run the commands in a checkout's docs, once you approve them, and say whose fault each failure is."""
+    outputs = Outputs(as_json, options.pop("report"), options.pop("junit"), options.pop("sarif"))
+    outputs.check_paths()
+    proposal = propose(**options)
+    history = History(proposal.root)
+    # Stdout holds the result. The conversation goes elsewhere when a program or a file is what reads that.
+    redirected = has_terminal() and sys.stderr.isatty() and not sys.stdout.isatty()
+    display = Display(sys.stderr if as_json or approve is not None or redirected else sys.stdout)
+    show_preview(proposal, display, verbose=verbose)
+    display.say()
+    decision = _ask(proposal, display, verbose) if approve is None else _in_advance(proposal, approve, display)
+    batch = decision.proposal.batch
+    history.record_answer(batch, decision.answer, decision.how)
+    if decision.answer != "APPROVED":
+        results = [Result(row.command, "skipped", row.skip or "no-consent") for row in batch.rows if row.included]
+        for result in results:
+            history.record_skip(result, decision.reason)
+        outputs.write(batch, results, ran=False)
+        sys.exit(decision.exit)
+
+    from checks.cli.run import Run  # Only now is anything that can run a command loaded.
+
+    run = Run(decision.proposal, history, display, verbose=verbose)
+    finished = run.execute(ask_to_go_on=approve is None)
+    display.say()
+    outputs.write(batch, finished, ran=True)
+    sys.exit(_SIGNALLED + run.signal if run.signal else EXIT_FAILED if _fails(finished, fail_on) else 0)
+
+
+def _in_advance(proposal: Proposal, digest: str, display: Display) -> Decision:
+    if digest != proposal.batch.digest:
+        display.say(("The batch is not the one that was approved, so nothing was executed.", "bold red"))
+        display.console.print(f"Approved: {digest!a}\nNow:      {proposal.batch.digest!a}".replace("'", ""))
+        display.say("Read the rows and settings above. If you agree to them, approve the new digest.")
+        how = f"with --approve {digest}, which names another batch"
+        return Decision(proposal, "REFUSED", how, "another digest was approved", EXIT_OTHER_DIGEST)
+    refuse_if_empty(proposal)
+    _refuse_without_sandbox(proposal)
+    return Decision(proposal, "APPROVED", "in advance with --approve")
+
+
+def _ask(proposal: Proposal, display: Display, verbose: bool) -> Decision:
+    if not has_terminal():
+        display.console.print(NO_TERMINAL)
+        return Decision(proposal, "UNANSWERED", "with no terminal", "no interactive confirmation available")
+    if not any(row.command.can_be_ticked for row in proposal.batch.rows):
+        display.say("There is nothing that could run, so nothing was checked.")
+        return Decision(proposal, "UNANSWERED", "with nothing to ask about")
+    _refuse_without_sandbox(proposal)
+    consent = Consent(proposal, display, verbose=verbose)
+    try:
+        agreed, exit_status = consent.ask(), 0
+    except KeyboardInterrupt:
+        display.say()
+        agreed, exit_status = False, _SIGNALLED + signal.SIGINT
+    if not agreed:
+        display.say("Declined: nothing was executed.")
+        return Decision(consent.proposal, "DECLINED", "at the prompt", "user declined", exit_status)
+    refuse_if_empty(consent.proposal)
+    if consent.proposal.is_stale():
+        raise CountersignError(
+            "The checkout's commit, commands or scripts changed while the prompt was waiting, so nothing was "
+            "executed. Run `countersign check` again to see them as they are now."
+        )
+    display.say()
+    return Decision(consent.proposal, "APPROVED", "at the prompt")
+
+
+def _refuse_without_sandbox(proposal: Proposal) -> None:
+    settings = proposal.batch.settings
+    if settings.sandbox == "unavailable":
+        raise CountersignError(" ".join(describe(settings.sandbox, settings.network)))
+
+
+def _fails(results: Sequence[Result], fail_on: str | None) -> bool:
+    failures = [result for result in results if result.failed]
+    if fail_on == "fault":
+        return any(result.blame in ("doc", "project") for result in failures)
+    return fail_on == "fail" and bool(failures)

@@ -1,0 +1,131 @@
+"""The preview: all that a person needs to know before saying yes."""
+
+import shlex
+from collections.abc import Iterator
+
+from checks.batches import Batch, Options, Row
+from checks.cli.changes import changes_since
+from checks.cli.display import Display, Piece, styled
+from checks.cli.options import Proposal
+from checks.cli.preview_rows import RowTable
+from checks.execution.sandboxes import describe
+from checks.git import ask
+from checks.history import History
+from checks.reports import wording
+from checks.verdicts.tools import missing_tools
+
+_LABEL_WIDTH = 9
+
+
+def show_preview(proposal: Proposal, display: Display, *, verbose: bool = False) -> None:
+    batch = proposal.batch
+    approval = History(proposal.root).last_approval()
+    changes = changes_since(approval, batch) if approval is not None else {}
+    table = RowTable(display, batch, changes, missing_tools(proposal.plan, proposal.tree), verbose)
+    display.say((batch.repo, "bold"), f" at {batch.commit[:7]}" if batch.commit else "", f": {_counts(proposal)}")
+    for notice in proposal.plan.notices:
+        display.say((notice, "yellow"))
+    leading = _leading(batch)
+    if leading:
+        display.say()
+        display.say(("Nothing is declared, but these look like its set-up, build and tests.", "bold"))
+        display.say(("Tick them all with --include suggested.", "bold"))
+        table.show(leading)
+    shown = {row.command.id for row in leading}
+    others = [row for row in batch.rows if row.command.id not in shown]
+    if leading and others:
+        display.say()
+        display.say(("Also found:", "bold"))
+    table.show(others)
+    remarks = list(_remarks(proposal, led=bool(leading)))
+    if remarks:
+        display.say()
+    for remark in remarks:
+        display.say(remark)
+    if batch.ticked:
+        display.say()
+        for label, piece in _settings(proposal, first=approval is None, changed=len(changes)):
+            display.hang(styled((label.ljust(_LABEL_WIDTH), "bold")), styled(piece))
+        display.console.print(styled(("Digest".ljust(_LABEL_WIDTH), "bold"), batch.digest))  # Unwrapped, to be copied.
+        display.say()
+        display.say((wording.TRIPWIRE, "dim"))
+
+
+def check_command(proposal: Proposal, path: str) -> str:
+    """The `check` line for this batch. It states the network, so that a better preset can't change the digest."""
+    options, settings, source = proposal.options, proposal.batch.settings, proposal.reading.source
+    words = ["countersign", "check", *([] if path == "." else [path]), *(["--source", source] if source else [])]
+    for name in ("max_commands", "timeout", "stop_after"):
+        if getattr(options, name) != getattr(Options, name):
+            words += ["--" + name.replace("_", "-"), str(getattr(options, name))]
+    words += [word for row in options.include for word in ("--include", row)]
+    words += [word for row in options.exclude for word in ("--exclude", row)]
+    words += ["--in-place"] * settings.in_place + ["--unconfined"] * (settings.sandbox == "unconfined")
+    return shlex.join([*words, "--network" if settings.network else "--no-network"])
+
+
+def _counts(proposal: Proposal) -> str:
+    rows, docs = proposal.batch.rows, ", ".join(proposal.plan.docs)
+    if not rows:
+        return "no commands" + (f" in {docs}" if docs else "")
+    declared = sum(row.command.tier == "declared" for row in rows)
+    return f"{declared} declared and {len(rows) - declared} found in {docs}; {len(proposal.batch.ticked)} ticked"
+
+
+def _leading(batch: Batch) -> list[Row]:
+    """The suggested rows, where they are all that there is to offer."""
+    if batch.ticked or any(row.command.tier == "declared" for row in batch.rows):
+        return []
+    return [row for row in batch.rows if row.command.suggested and row.skip == "found"]
+
+
+def _remarks(proposal: Proposal, *, led: bool) -> Iterator[Piece]:
+    batch = proposal.batch
+    if dropped := wording.dropped_by_cap(batch):
+        yield (f"{dropped} Raise it with --max-commands.", "yellow")
+    suggested = sum(row.command.suggested and row.skip == "found" for row in batch.rows)
+    if suggested and not led:
+        yield f"--include suggested would tick {wording.counted(suggested, 'found command')}."
+    if batch.rows and not batch.ticked and not led:
+        yield "Nothing is ticked. Tick a row with --include FILE:LINE."
+
+
+def _settings(proposal: Proposal, *, first: bool, changed: int) -> Iterator[tuple[str, Piece]]:
+    batch, settings = proposal.batch, proposal.batch.settings
+    tone = {"bubblewrap": "", "landlock": "yellow"}.get(settings.sandbox, "bold red")
+    yield "Sandbox", (f"{settings.sandbox}. " + " ".join(describe(settings.sandbox, settings.network)), tone)
+    yield "Network", _network(proposal)
+    yield "Timeout", f"{settings.timeout} s a command; the run {wording.stop_rule(settings)}"
+    if settings.in_place:
+        yield "Files", ("in place: commands write to this checkout itself", "yellow")
+        for warning in _in_place_warnings(proposal):
+            yield "", (f"{wording.WARNING_MARK} {warning}", "yellow")
+    else:
+        yield "Files", "a disposable copy of the working tree"
+    if first:
+        yield "History", "nothing has been approved for this checkout yet"
+    elif changed:
+        yield "History", (f"{wording.counted(changed, 'command')} new or changed since the last approval", "cyan")
+    else:
+        yield "History", "every ticked command was in the last approval"
+    if batch.warnings:
+        places = ", ".join(command.source for command in batch.warnings)
+        yield "Warnings", (f"{places}: approving acknowledges {'them' if batch.warnings[1:] else 'it'}", "yellow")
+
+
+def _network(proposal: Proposal) -> Piece:
+    fetching = [row.command.source for row in proposal.batch.ticked if row.command.screening.needs_network]
+    why = f"{fetching[0]} installs or fetches" if fetching else "no ticked command installs or fetches"
+    on = proposal.batch.settings.network
+    if on == bool(fetching):
+        return f"{'on' if on else 'off'}: {why}"
+    return (f"{'on' if on else 'off'} as you asked, though {why}", "yellow")
+
+
+def _in_place_warnings(proposal: Proposal) -> Iterator[str]:
+    if status := ask(proposal.root, "status", "--porcelain", "--ignore-submodules=dirty"):
+        count = wording.counted(len(status.splitlines()), "path")
+        yield f"There are uncommitted changes ({count}), which a command could overwrite."
+    branch = ask(proposal.root, "branch", "--show-current")
+    if branch in ("main", "master"):
+        yield f"You are on {branch}. Consider a branch of your own."

@@ -1,0 +1,96 @@
+"""A run as it happens: on a terminal a live view of the running command, and in a log a line as each starts and ends."""
+
+import time
+from collections import defaultdict
+
+from rich.console import Group, RenderableType
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.text import Text
+
+from checks.batches import Batch
+from checks.cli.display import Display, styled
+from checks.plans import Command
+from checks.reports import wording
+from checks.results import Event, Finished, Output, Result, Started
+from checks.terminal import plain, tail
+
+_RECENT_CHARACTERS = 8192
+_INDENT = " " * 3
+
+
+class Progress:
+    def __init__(self, display: Display, batch: Batch, *, verbose: bool) -> None:
+        self._display, self._verbose = display, verbose
+        self._places = {row.command.id: f"{n}/{len(batch.ticked)}" for n, row in enumerate(batch.ticked, 1)}
+        self._live: Live | None = None
+        self._spinner = Spinner("dots", style="cyan")
+        self._title = Text()
+        self._started = 0.0
+        self._recent = ""
+        self._unfinished: dict[str, str] = defaultdict(str)  # By stream, under --verbose.
+
+    def on_event(self, event: Event) -> None:
+        match event:
+            case Started(command):
+                self._start(command)
+            case Output(_, stream, text) if self._verbose:
+                lines, _, self._unfinished[stream] = (self._unfinished[stream] + text).rpartition("\n")
+                self._echo(lines)
+            case Output(text=text):
+                self._recent = (self._recent + text)[-_RECENT_CHARACTERS:]
+            case Finished(result) if result.status != "skipped":
+                self.stop()
+                self._finish(result)
+
+    def stop(self) -> None:
+        if self._live:
+            self._live.stop()
+            self._live = None
+        while self._unfinished:
+            self._echo(self._unfinished.popitem()[1])
+
+    def _start(self, command: Command) -> None:
+        self._title = styled((f"[{self._places[command.id]}] ", "dim"), (_first_line(command), "bold"))
+        self._started, self._recent = time.monotonic(), ""
+        if self._display.console.is_interactive and not self._verbose:
+            self._live = Live(
+                console=self._display.console,
+                get_renderable=self._view,
+                transient=True,
+                refresh_per_second=8,
+                redirect_stdout=False,
+                redirect_stderr=False,
+            )
+            self._live.start()
+        else:
+            self._display.hang(styled(("▶  ", "cyan")), self._title)
+
+    def _view(self) -> RenderableType:
+        self._spinner.update(text=styled((f" {time.monotonic() - self._started:.0f} s ", "dim")) + self._title)
+        lines = [styled((_INDENT + line.expandtabs(), "dim")) for line in tail(self._recent).splitlines()]
+        for line in lines:
+            line.truncate(self._display.console.width - 1, overflow="ellipsis")
+        return Group(self._spinner, *lines)
+
+    def _echo(self, output: str) -> None:
+        """Output never reaches the terminal raw: its escapes could redraw the results above it."""
+        lines = [styled((f"{_INDENT}│ ", "dim"), line) for line in plain(output).splitlines()]
+        if lines:
+            self._display.console.print(Text("\n").join(lines))
+
+    def _finish(self, result: Result) -> None:
+        facts = f"  {result.command.source}, {result.status}, {wording.duration(result.duration_ms)}"
+        self._display.hang(
+            styled(f"{wording.STATUS_MARKS[result.status]} "),
+            styled((_first_line(result.command), "bold"), (facts, "dim")),
+        )
+        remarks = [(result.evidence, "red"), (wording.verdict(result), "")]
+        for text, style in remarks + [(f"{note.name}: {note.text}", "yellow") for note in result.notes]:
+            if text:
+                self._display.hang(Text(_INDENT), styled((text, style)))
+
+
+def _first_line(command: Command) -> str:
+    first, more, _ = command.text.partition("\n")
+    return first + (" …" if more else "")

@@ -1,0 +1,146 @@
+"""The command line's record of one checkout: who answered what, and each command's last result."""
+
+import getpass
+import hashlib
+import json
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from checks.batches import Batch
+from checks.errors import CountersignError
+from checks.home import data_folder, private_folder
+from checks.plans import Command
+from checks.reports import wording
+from checks.results import Attempt, Previous, Result
+from checks.visible import visible
+
+Answer = Literal["APPROVED", "DECLINED", "REFUSED", "UNANSWERED"]
+_FOLDER = "command-validations"
+_STATUSES = {"pass": "SUCCESS", "fail": "FAILED", "timeout": "TIMEOUT"}
+
+
+@dataclass(frozen=True)
+class Approved:
+    """A command as it was when it was last approved."""
+
+    id: str
+    file: str
+    heading: str
+    text: str
+    unfolded: str  # A hash of the lines behind its targets and scripts.
+
+    @classmethod
+    def of(cls, command: Command) -> "Approved":
+        lines = json.dumps([line.text for line in command.screening.unfolded])
+        return cls(command.id, command.file, command.heading, command.text, hashlib.sha256(lines.encode()).hexdigest())
+
+
+class History:
+    """Reading never creates anything. A file that is missing or damaged only costs a comparison."""
+
+    def __init__(self, root: Path) -> None:
+        # Two checkouts may share a name, so the path has a part in it.
+        name = re.sub(r"[^\w.-]", "_", root.name, flags=re.ASCII)[:80]
+        self.folder = data_folder() / _FOLDER / f"{name}-{hashlib.sha256(os.fsencode(root)).hexdigest()[:8]}"
+
+    def last_approval(self) -> tuple[Approved, ...] | None:
+        try:
+            return tuple(Approved(**fields) for fields in self._load("approved.json"))
+        except (OSError, ValueError, TypeError):
+            return None
+
+    def previous(self, batch: Batch) -> dict[str, Previous]:
+        found = {}
+        for row in batch.ticked:
+            try:
+                last = self._load(f"executions/{row.command.id}.json")
+                found[row.command.id] = Previous(
+                    int(last["duration"]), str(last["stdout"]), str(last["stderr"]), bool(last["success"])
+                )
+            except (OSError, ValueError, TypeError, KeyError):
+                continue
+        return found
+
+    def record_answer(self, batch: Batch, answer: Answer, how: str) -> None:
+        facts = [
+            f"{answer} by {_user()} {how}" if answer != "UNANSWERED" else f"{answer} {how}",
+            batch.digest,
+            f"commit {batch.commit or 'none'}",
+            wording.counted(len(batch.ticked), "command"),
+            f"sandbox {batch.settings.sandbox}, network {'on' if batch.settings.network else 'off'}"
+            + (", in place" if batch.settings.in_place else ""),
+        ]
+        if answer == "APPROVED" and batch.warnings:
+            facts.append("acknowledged warnings on " + ", ".join(command.source for command in batch.warnings))
+        self.log(" - ".join(facts))
+        if answer == "APPROVED":
+            self._store("approved.json", [asdict(Approved.of(row.command)) for row in batch.ticked])
+
+    def record_skip(self, result: Result, unapproved: str = "") -> None:
+        """`unapproved` says why a ticked row had no consent."""
+        reason = (
+            unapproved if result.skip == "no-consent" else wording.skip_reason(result.command, result.skip or "cap")
+        )
+        self.log(f"{result.command.text} - SKIPPED - {reason}")
+
+    def record_execution(self, result: Result, attempt: Attempt, commit: str | None, started: datetime) -> None:
+        self.log(f"{result.command.text} - {_STATUSES[result.status]} - {result.duration_ms / 1000:.1f}s")
+        last = {
+            "command": result.command.text,
+            "executedAt": started.isoformat(timespec="seconds"),
+            "duration": result.duration_ms,
+            "exitCode": result.exit,
+            "stdout": attempt.stdout,
+            "stderr": attempt.stderr,
+            "success": result.status == "pass",
+            "commit": commit,
+        }
+        self._store(f"executions/{result.command.id}.json", last)
+
+    def log(self, entry: str) -> None:
+        """One line in one write, so that a command's text can't forge an entry and parallel runs can't tear one."""
+        line = f"[{datetime.now():%Y-%m-%d %H:%M:%S}] " + visible(entry).replace("\n", "\\n") + "\n"
+        with self._writing(), open(self.folder / "audit.log", "ab", buffering=0, opener=_private) as log:
+            log.write(line.encode())
+
+    def _load(self, name: str) -> Any:
+        return json.loads((self.folder / name).read_bytes())
+
+    def _store(self, name: str, content: object) -> None:
+        with self._writing():
+            descriptor, draft = tempfile.mkstemp(dir=self.folder, suffix=".tmp")
+            try:
+                with open(descriptor, "w", encoding="utf-8") as file:
+                    json.dump(content, file, indent=2)
+                os.replace(draft, self.folder / name)
+            finally:
+                Path(draft).unlink(missing_ok=True)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            private_folder(_FOLDER, self.folder.name, "executions")
+            yield
+        except OSError as error:
+            raise CountersignError(
+                f"The history in {self.folder} could not be written: {error.strerror}. Nothing runs off the record: "
+                "fix that, or set COUNTERSIGN_HOME to a folder that you can write to."
+            ) from None
+
+
+def _private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+def _user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        return f"uid {os.getuid()}"
