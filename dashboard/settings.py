@@ -39,6 +39,8 @@ INSTALLED_APPS = [
     "django_htmx",
     "dashboard.audit",
     "dashboard.accounts",
+    "dashboard.repos",
+    "dashboard.runs",
 ]
 
 MIDDLEWARE = [

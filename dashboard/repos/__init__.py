@@ -1,0 +1,1 @@
+"""Registered repositories: their settings, secrets and mirrors."""

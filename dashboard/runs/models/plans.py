@@ -1,0 +1,160 @@
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from django.db import models
+from django.utils import timezone
+
+from checks import batches, plans
+from dashboard.accounts.models import User
+from dashboard.repos.models import Repository
+from dashboard.runs import stored
+
+
+@dataclass(frozen=True)
+class RunnerFacts:
+    """What the worker that read a plan offers. The web process may be on another machine, so it can't look."""
+
+    sandbox: batches.Sandbox = "unavailable"
+    with_network: tuple[str, ...] = ()  # What the sandbox does and doesn't stop, in sentences.
+    without_network: tuple[str, ...] = ()
+    missing_tools: dict[str, tuple[str, ...]] = field(default_factory=dict)  # Sentences, by command id.
+
+
+class Plan(models.Model):
+    """One reading of a commit. What was read never changes; only its state and its current batch do."""
+
+    class State(models.TextChoices):
+        READING = "reading"
+        WAITING = "waiting"
+        APPROVED = "approved"
+        DECLINED = "declined"
+        SUPERSEDED = "superseded"
+        EXPIRED = "expired"
+        FAILED = "failed"
+
+    class Kind(models.TextChoices):
+        DOCS = "docs"
+        GATES = "gates"
+
+    repository = models.ForeignKey(Repository, models.CASCADE, related_name="plans")
+    kind = models.CharField(max_length=12, choices=Kind, default=Kind.DOCS)
+    phase = models.CharField(max_length=12, blank=True)  # For gates.
+    branch = models.CharField(max_length=255, blank=True)  # Blank until a first fetch finds the default branch.
+    state = models.CharField(max_length=12, choices=State, default=State.READING)
+    error = models.TextField(blank=True)
+
+    requested_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    via = models.CharField(max_length=12)  # "scheduler" and "webhook" are unattended.
+    created_at = models.DateTimeField(default=timezone.now)
+    sent_at = models.DateTimeField(null=True, blank=True)  # When the broker last took a message for it.
+    heartbeat_at = models.DateTimeField(null=True, blank=True)  # Of the worker that is reading it.
+    expires_at = models.DateTimeField(null=True, blank=True)
+    in_inbox = models.BooleanField(default=False)  # Of waiting plans with one digest, the inbox lists only one.
+
+    commit = models.CharField(max_length=64, blank=True)
+    content_json = models.TextField(blank=True)
+    runner_json = models.TextField(default="{}")
+    # The repository's settings when it was read. A later change doesn't alter what was approved.
+    worker_label = models.SlugField(max_length=40, blank=True, db_index=False)
+    submodules = models.BooleanField(default=False)
+    lfs = models.BooleanField(default=False)
+
+    batch = models.ForeignKey("Batch", models.SET_NULL, null=True, blank=True, related_name="+")
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "repository"]), models.Index(fields=["repository", "-id"])]
+
+    def __str__(self) -> str:
+        return f"Plan {self.pk}"
+
+    @cached_property
+    def content(self) -> plans.Plan:
+        """Every doc's commands, whichever source a batch narrows them to. The texts are in `files`."""
+        return stored.load(plans.Plan, self.content_json)
+
+    @cached_property
+    def runner(self) -> RunnerFacts:
+        return stored.load(RunnerFacts, self.runner_json)
+
+    @property
+    def current_state(self) -> str:
+        """The state to show and to enforce: a plan expires on time, whether or not the scheduler has noticed."""
+        overdue = self.state == self.State.WAITING and self.expires_at and self.expires_at <= timezone.now()
+        return self.State.EXPIRED if overdue else self.state
+
+    @property
+    def is_unattended(self) -> bool:
+        return self.via in ("scheduler", "webhook")
+
+    def line_of_work(self) -> models.QuerySet["Plan"]:
+        """The plans of the same repository, kind and branch, this one included."""
+        return Plan.objects.filter(repository=self.repository_id, kind=self.kind, phase=self.phase, branch=self.branch)
+
+
+class PlanFile(models.Model):
+    """A doc or script that a plan shows, so that the web process never reads git."""
+
+    plan = models.ForeignKey(Plan, models.CASCADE, related_name="files")
+    path = models.TextField()
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return self.path
+
+
+class Batch(models.Model):
+    """A selection from a plan, with its settings. It never changes: another tick makes another batch."""
+
+    plan = models.ForeignKey(Plan, models.CASCADE, related_name="batches")
+    digest = models.CharField(max_length=80)
+    source = models.CharField(max_length=8, blank=True)  # agents, readme, all, or blank for the usual two.
+    options_json = models.TextField()
+    settings_json = models.TextField()
+    rows_json = models.TextField()  # [command id, skip, included, folder] for each row.
+    requester_ids = models.JSONField(default=list)  # Who asked for the plan, and all who changed the selection.
+    created_at = models.DateTimeField(default=timezone.now)
+
+    ticked = models.PositiveIntegerField()
+    warnings = models.PositiveIntegerField()
+    fingerprint = models.CharField(max_length=64)  # Of the digest and the targets and scripts behind its commands.
+
+    def __str__(self) -> str:
+        return self.digest
+
+    @cached_property
+    def options(self) -> batches.Options:
+        return stored.load(batches.Options, self.options_json)
+
+    @cached_property
+    def settings(self) -> batches.Settings:
+        return stored.load(batches.Settings, self.settings_json)
+
+    @cached_property
+    def content(self) -> batches.Batch:
+        plan = self.plan.content
+        commands = {command.id: command for command in plan.commands}
+        rows = tuple(batches.Row(commands[key], *rest) for key, *rest in json.loads(self.rows_json))
+        return batches.Batch(plan.repo, plan.commit, plan.kind, rows, self.settings)
+
+    @property
+    def needs_acknowledgement(self) -> bool:
+        return bool(self.warnings) or self.settings.sandbox == "unconfined"
+
+
+class Selection(models.Model):
+    """A repository's last choices, which its next plan starts from."""
+
+    repository = models.ForeignKey(Repository, models.CASCADE, related_name="selections")
+    kind = models.CharField(max_length=12, choices=Plan.Kind)
+    phase = models.CharField(max_length=12, blank=True)
+    source = models.CharField(max_length=8, blank=True)
+    options_json = models.TextField(default="{}")
+    # Who changed it since it was last approved. They stay requesters, so a fresh plan doesn't launder their change.
+    author_ids = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["repository", "kind", "phase"], name="one_selection")]
+
+    def __str__(self) -> str:
+        return f"Selection for {self.repository}"

@@ -1,0 +1,169 @@
+import json
+from typing import cast
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from checks import batches, plans, results
+from dashboard.repos.models import Repository
+from dashboard.runs.models.consent import StandingApproval
+from dashboard.runs.models.plans import Batch, Plan
+
+
+class Command(models.Model):
+    """A command's identity across plans. Results point here, so its history survives a moved line."""
+
+    repository = models.ForeignKey(Repository, models.CASCADE, related_name="commands")
+    key = models.CharField(max_length=16)  # The engine's command id.
+    kind = models.CharField(max_length=12, choices=Plan.Kind)
+    file = models.TextField()
+    text = models.TextField()
+    family = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["repository", "key"], name="one_command_a_key")]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Run(models.Model):
+    """One execution of one batch. It cites the batch's decisions, or a standing approval."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        FINISHED = "finished"
+        CANCELLED = "cancelled"
+        LOST = "lost"
+
+    LIVE = (State.QUEUED, State.RUNNING)
+
+    batch = models.OneToOneField(Batch, models.CASCADE, related_name="run")
+    standing = models.ForeignKey(StandingApproval, models.RESTRICT, null=True, blank=True, related_name="runs")
+    # Copied from the plan, so that lists and trends need no join.
+    repository = models.ForeignKey(Repository, models.CASCADE, related_name="runs")
+    kind = models.CharField(max_length=12, choices=Plan.Kind)
+    phase = models.CharField(max_length=12, blank=True)
+    branch = models.CharField(max_length=255)
+    commit = models.CharField(max_length=64)
+    worker_label = models.SlugField(max_length=40, blank=True, db_index=False)
+    sandbox = models.CharField(max_length=12)
+
+    state = models.CharField(max_length=12, choices=State, default=State.QUEUED)
+    queued_at = models.DateTimeField(default=timezone.now)
+    sent_at = models.DateTimeField(null=True, blank=True)  # When the broker last took a message for it.
+    started_at = models.DateTimeField(null=True, blank=True)
+    heartbeat_at = models.DateTimeField(null=True, blank=True)
+    ended_at = models.DateTimeField(null=True, blank=True)
+    worker = models.CharField(max_length=200, blank=True)
+    cancel_requested = models.BooleanField(default=False)
+    last_chunk = models.PositiveIntegerField(default=0)
+    output_pruned = models.BooleanField(default=False)
+
+    error = models.TextField(blank=True)  # Why it ended early, when that is no command's doing.
+    outcome = models.CharField(max_length=16, blank=True)  # Blank until it ends.
+    passed = models.PositiveIntegerField(default=0)
+    failed = models.PositiveIntegerField(default=0)
+    skipped = models.PositiveIntegerField(default=0)
+    duration_ms = models.PositiveBigIntegerField(default=0)  # Of its commands, added up.
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "repository"]), models.Index(fields=["repository", "-id"])]
+        constraints = [
+            models.UniqueConstraint(fields=["repository"], condition=Q(state="running"), name="one_run_at_a_time")
+        ]
+
+    def __str__(self) -> str:
+        return f"Run {self.pk}"
+
+    @property
+    def is_live(self) -> bool:
+        return self.state in self.LIVE
+
+    @property
+    def total(self) -> int:
+        return self.passed + self.failed + self.skipped
+
+    def engine_results(self) -> tuple[results.Result, ...]:
+        """The rows that have a result so far, as the engine's reports take them."""
+        rows = self.batch.content.rows
+        done = self.results.exclude(status__in=Result.OPEN)
+        return tuple(result.for_engine(rows[result.position].command) for result in done)
+
+
+class Result(models.Model):
+    """One row of a run. Every included row has one from the moment that the run is queued."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending"
+        RUNNING = "running"
+        PASS = "pass"
+        FAIL = "fail"
+        TIMEOUT = "timeout"
+        SKIPPED = "skipped"
+
+    OPEN = (Status.PENDING, Status.RUNNING)
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="results", db_index=False)
+    command = models.ForeignKey(Command, models.CASCADE, related_name="results", db_index=False)
+    position = models.PositiveIntegerField()  # Its index in the batch's rows.
+    line = models.PositiveIntegerField()
+    status = models.CharField(max_length=8, choices=Status, default=Status.PENDING)
+    skip = models.CharField(max_length=16, blank=True)
+    exit = models.IntegerField(null=True, blank=True)
+    duration_ms = models.PositiveBigIntegerField(default=0)
+    tail = models.TextField(blank=True)
+    blame = models.CharField(max_length=16, blank=True)
+    evidence = models.TextField(blank=True)
+    next_step = models.TextField(blank=True)
+    notes = models.JSONField(default=list, blank=True)  # [{"name", "text"}]
+
+    class Meta:
+        ordering = ["position"]
+        indexes = [models.Index(fields=["command", "-run"])]
+        constraints = [models.UniqueConstraint(fields=["run", "position"], name="one_result_a_row")]
+
+    def __str__(self) -> str:
+        return f"{self.status} in run {self.run_id}"
+
+    def for_engine(self, command: plans.Command) -> results.Result:
+        return results.Result(
+            command,
+            cast(results.Status, self.status),
+            cast(batches.Skip | None, self.skip or None),
+            self.exit,
+            self.duration_ms,
+            self.tail,
+            cast(results.Blame | None, self.blame or None),
+            self.evidence,
+            self.next_step,
+            tuple(results.Note(**note) for note in self.notes),
+        )
+
+
+class Chunk(models.Model):
+    """What happened in a run since its previous chunk. Numbers start at 1 and have no gaps.
+
+    Every change to a run's state, results or output appends one in the same transaction, so a viewer that follows
+    the chunks misses nothing.
+    """
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="chunks", db_index=False)
+    number = models.PositiveIntegerField()
+    output_json = models.TextField(default="[]")
+    changed = models.JSONField(default=list)  # Positions of the results that changed, after this output.
+    state = models.CharField(max_length=12, choices=Run.State)  # The run's, after this chunk.
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["run", "number"], name="one_chunk_a_number")]
+
+    def __str__(self) -> str:
+        return f"Chunk {self.number} of run {self.run_id}"
+
+    @property
+    def output(self) -> list[tuple[int, results.Stream, str]]:
+        """Position, stream and raw text, in order of arrival. A background job may print after its row has ended."""
+        return [(position, stream, text) for position, stream, text in json.loads(self.output_json)]
