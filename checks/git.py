@@ -4,7 +4,8 @@ import contextlib
 import os
 import signal
 import subprocess
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from checks.errors import CountersignError
@@ -39,9 +40,17 @@ class GitTimeout(GitError):
 
 
 def git(
-    folder: Path, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, timeout: float = 60
+    folder: Path,
+    *args: str,
+    stdin: bytes = b"",
+    env: Mapping[str, str] | None = None,
+    timeout: float = 60,
+    watch: Callable[[], None] | None = None,
 ) -> bytes:
-    """Run git in `folder` and return its output. Put `--` before URLs and `--end-of-options` before revisions."""
+    """Run git in `folder` and return its output. Put `--` before URLs and `--end-of-options` before revisions.
+
+    `watch`, for a call without `stdin`, is called a few times a second while git works, and ends it by raising.
+    """
     inherited = {name: value for name, value in os.environ.items() if name not in _LOCATORS}
     config = [word for setting in _CONFIG for word in ("-c", setting)]
     try:
@@ -57,7 +66,7 @@ def git(
         raise CountersignError("git is not installed, or not on PATH. Install it and try again.") from None
     with process:
         try:
-            output, errors = process.communicate(stdin, timeout)
+            output, errors = _wait(process, timeout, watch) if watch else process.communicate(stdin, timeout)
         except subprocess.TimeoutExpired:
             raise GitTimeout(f"git gave no answer in {timeout:g} seconds.") from None
         finally:
@@ -67,6 +76,17 @@ def git(
     if process.returncode:
         raise GitError(errors.decode(errors="replace").strip() or f"git exited with status {process.returncode}.")
     return output
+
+
+def _wait(process: "subprocess.Popen[bytes]", timeout: float, watch: Callable[[], None]) -> tuple[bytes, bytes]:
+    deadline = time.monotonic() + timeout
+    while True:
+        try:
+            return process.communicate(timeout=0.25)
+        except subprocess.TimeoutExpired:
+            if time.monotonic() > deadline:
+                raise
+        watch()
 
 
 def ask(folder: Path, *args: str) -> str | None:

@@ -6,9 +6,9 @@ from django.db import models
 from django.utils import timezone
 
 from checks import batches, plans
+from dashboard import stored
 from dashboard.accounts.models import User
 from dashboard.repos.models import Repository
-from dashboard.runs import stored
 
 
 @dataclass(frozen=True)

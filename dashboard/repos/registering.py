@@ -1,0 +1,48 @@
+"""Adding and removing repositories."""
+
+from django.db import IntegrityError, transaction
+
+from dashboard.accounts.actors import Actor
+from dashboard.accounts.models import Role
+from dashboard.audit.trail import record
+from dashboard.errors import Conflict, Forbidden
+from dashboard.repos.addresses import Address, parse_address, parse_branch
+from dashboard.repos.models import Policy, Repository
+
+
+@transaction.atomic
+def register(actor: Actor, url: str, branch: str = "") -> Repository:
+    """Add a repository, owned by the person who adds it. Nothing is fetched until a plan is requested."""
+    actor.require(Role.APPROVER)
+    address = parse_address(url)
+    if address.protocol == "file" and not (actor.user and actor.user.has_role(Role.ADMIN)):
+        raise Forbidden("Only an admin can register a local path. Use the repository's git URL.")
+    check_host(address)
+    try:
+        with transaction.atomic():
+            repository = Repository.objects.create(name=address.name, url=address.url, branch=parse_branch(branch))
+    except IntegrityError:
+        raise Conflict(
+            "That repository is already registered. A run can be requested on any of its branches."
+        ) from None
+    if actor.user:
+        repository.owners.add(actor.user)
+    record(actor, "repo.registered", repo=repository, url=repository.url, branch=repository.branch)
+    return repository
+
+
+def check_host(address: Address) -> None:
+    allowed = Policy.current().allowed_hosts
+    if allowed and address.protocol != "file" and address.host not in allowed:
+        raise Forbidden(f"{address.host} is not an allowed git host. An admin has allowed: {', '.join(allowed)}.")
+
+
+@transaction.atomic
+def remove(actor: Actor, repository: Repository) -> None:
+    """Delete a repository with its plans, runs and secrets. Its audit events stay.
+
+    A run in progress loses its claim with its row, so its worker stops it.
+    """
+    actor.require(Role.ADMIN)
+    record(actor, "repo.removed", repo=repository, url=repository.url, restricted=repository.restricted)
+    repository.delete()
