@@ -1,0 +1,1 @@
+"""Command to risk: what the shell would execute, judged by rules that are data."""

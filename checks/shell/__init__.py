@@ -1,0 +1,1 @@
+"""The one reading of shell text that splitting, the screen and preflight share."""

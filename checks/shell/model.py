@@ -1,0 +1,84 @@
+"""Shell text as plain values, so that nothing beyond `checks.shell` knows the grammar's node names."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(slots=True)
+class Expansion:
+    """The part of a word that the shell computes."""
+
+    text: str
+    kind: Literal["variable", "output", "file", "other"]  # "output" is `$(...)`; "file" is `<(...)` or `>(...)`.
+    quoted: bool = False
+    name: str = ""
+    default: str | None = None  # As in `${name:-default}`.
+    body: "list[Step]" = field(default_factory=list)  # What runs to compute it.
+
+
+@dataclass(slots=True)
+class Word:
+    text: str  # Without quotes and escapes. Expansions stay as typed.
+    parts: tuple[str | Expansion, ...] = ()  # Empty for a word with no expansion.
+    globs: bool = False  # It has an unquoted `*`, `?` or `[...]`.
+
+    @property
+    def is_literal(self) -> bool:
+        return not self.parts
+
+    @property
+    def expansions(self) -> list[Expansion]:
+        return [part for part in self.parts if isinstance(part, Expansion)]
+
+    def after(self, length: int) -> "Word":
+        """The word without its first characters, as the value of `--output=FILE`."""
+        first = self.parts[0] if self.parts else None
+        parts = (first[length:], *self.parts[1:]) if isinstance(first, str) else self.parts
+        return Word(self.text[length:], parts, self.globs)
+
+
+@dataclass(slots=True)
+class Redirect:
+    operator: str  # "<<<" stands for a heredoc too, with its body as the target.
+    target: Word
+    descriptor: str = ""
+    line: int = 0  # Where the target starts.
+
+    @property
+    def writes(self) -> bool:
+        """Whether it opens a file for writing. `2>&1` opens none."""
+        duplicates = self.operator == ">&" and (self.target.text.rstrip("-").isdecimal() or self.target.text == "-")
+        return ">" in self.operator and not duplicates
+
+
+@dataclass(slots=True)
+class Simple:
+    words: list[Word]
+    line: int  # Counted from 0.
+    assignments: list[tuple[str, Word]] = field(default_factory=list)
+    redirects: list[Redirect] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Compound:
+    kind: Literal["block", "subshell", "branch", "loop", "function"]
+    body: "list[Step]"
+    line: int
+    name: str = ""  # Of a function, or of a loop's variable.
+    words: list[Word] = field(default_factory=list)  # What it expands besides its body, such as a loop's values.
+    redirects: list[Redirect] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Step:
+    """A pipeline, usually of one command."""
+
+    stages: list[Simple | Compound]
+    after: str = ""  # "&&" or "||" when it depends on the step before.
+    background: bool = False
+
+
+@dataclass(slots=True)
+class Script:
+    steps: list[Step]
+    parses: bool = True

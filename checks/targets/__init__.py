@@ -1,0 +1,1 @@
+"""Makefiles, package scripts and justfiles, read without running anything."""
