@@ -81,8 +81,8 @@ class Batch:
 
 def select(plan: Plan, options: Options, sandbox: Sandbox, variables: tuple[str, ...] = ()) -> Batch:
     """Tick the rows of `plan` as `options` ask."""
-    named = _ids(plan, tuple(name for name in options.include if name not in ("suggested", "hinted")))
-    excluded = _ids(plan, options.exclude)
+    named = named_ids(plan, tuple(name for name in options.include if name not in ("suggested", "hinted")))
+    excluded = named_ids(plan, options.exclude)
     rows: list[Row] = []
     ticked = 0
     section: tuple[str, int] | None = None
@@ -123,7 +123,7 @@ def _skip(command: Command, options: Options, *, included: bool, named: bool, ex
     return None
 
 
-def _ids(plan: Plan, names: tuple[str, ...]) -> set[str]:
+def named_ids(plan: Plan, names: tuple[str, ...]) -> set[str]:
     by_name: dict[str, set[str]] = {}
     for command in plan.commands:
         for name in (command.id, command.source):

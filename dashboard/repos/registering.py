@@ -44,5 +44,5 @@ def remove(actor: Actor, repository: Repository) -> None:
     A run in progress loses its claim with its row, so its worker stops it.
     """
     actor.require(Role.ADMIN)
+    Repository.objects.filter(pk=repository.pk).delete()
     record(actor, "repo.removed", repo=repository, url=repository.url, restricted=repository.restricted)
-    repository.delete()

@@ -1,5 +1,5 @@
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from django.db import models
@@ -10,6 +10,8 @@ from dashboard import stored
 from dashboard.accounts.models import User
 from dashboard.repos.models import Repository
 
+UNATTENDED = ("scheduler", "webhook")
+
 
 @dataclass(frozen=True)
 class RunnerFacts:
@@ -19,6 +21,14 @@ class RunnerFacts:
     with_network: tuple[str, ...] = ()  # What the sandbox does and doesn't stop, in sentences.
     without_network: tuple[str, ...] = ()
     missing_tools: dict[str, tuple[str, ...]] = field(default_factory=dict)  # Sentences, by command id.
+
+
+@dataclass(frozen=True)
+class Choice:
+    """All that a person sets on the preview."""
+
+    options: batches.Options = field(default_factory=batches.Options)
+    source: str = ""  # agents, readme, all, or "" for AGENTS.md and the README.
 
 
 class Plan(models.Model):
@@ -45,15 +55,18 @@ class Plan(models.Model):
     error = models.TextField(blank=True)
 
     requested_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
-    via = models.CharField(max_length=12)  # "scheduler" and "webhook" are unattended.
+    via = models.CharField(max_length=12)
     created_at = models.DateTimeField(default=timezone.now)
     sent_at = models.DateTimeField(null=True, blank=True)  # When the broker last took a message for it.
     heartbeat_at = models.DateTimeField(null=True, blank=True)  # Of the worker that is reading it.
     expires_at = models.DateTimeField(null=True, blank=True)
     in_inbox = models.BooleanField(default=False)  # Of waiting plans with one digest, the inbox lists only one.
 
+    again_json = models.TextField(blank=True)  # For "run again": the Choice to start from. `commit` is then given.
+
     commit = models.CharField(max_length=64, blank=True)
     content_json = models.TextField(blank=True)
+    sources_json = models.TextField(default="{}")  # The docs that each source stands for.
     runner_json = models.TextField(default="{}")
     # The repository's settings when it was read. A later change doesn't alter what was approved.
     worker_label = models.SlugField(max_length=40, blank=True, db_index=False)
@@ -73,6 +86,15 @@ class Plan(models.Model):
         """Every doc's commands, whichever source a batch narrows them to. The texts are in `files`."""
         return stored.load(plans.Plan, self.content_json)
 
+    def content_of(self, source: str) -> plans.Plan:
+        """The content, as a reading of that source alone would give it."""
+        left_out = set(self.content.docs) - set(json.loads(self.sources_json).get(source, self.content.docs))
+        return replace(
+            self.content,
+            commands=tuple(command for command in self.content.commands if command.file not in left_out),
+            docs=tuple(doc for doc in self.content.docs if doc not in left_out),
+        )
+
     @cached_property
     def runner(self) -> RunnerFacts:
         return stored.load(RunnerFacts, self.runner_json)
@@ -85,7 +107,7 @@ class Plan(models.Model):
 
     @property
     def is_unattended(self) -> bool:
-        return self.via in ("scheduler", "webhook")
+        return self.via in UNATTENDED
 
     def line_of_work(self) -> models.QuerySet["Plan"]:
         """The plans of the same repository, kind and branch, this one included."""
@@ -126,6 +148,10 @@ class Batch(models.Model):
     def options(self) -> batches.Options:
         return stored.load(batches.Options, self.options_json)
 
+    @property
+    def choice(self) -> Choice:
+        return Choice(self.options, self.source)
+
     @cached_property
     def settings(self) -> batches.Settings:
         return stored.load(batches.Settings, self.settings_json)
@@ -148,8 +174,7 @@ class Selection(models.Model):
     repository = models.ForeignKey(Repository, models.CASCADE, related_name="selections")
     kind = models.CharField(max_length=12, choices=Plan.Kind)
     phase = models.CharField(max_length=12, blank=True)
-    source = models.CharField(max_length=8, blank=True)
-    options_json = models.TextField(default="{}")
+    choice_json = models.TextField(default="{}")
     # Who changed it since it was last approved. They stay requesters, so a fresh plan doesn't launder their change.
     author_ids = models.JSONField(default=list)
 

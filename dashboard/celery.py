@@ -1,0 +1,65 @@
+"""The Celery app, its queues, and sending to them."""
+
+import logging
+from typing import Any
+
+from celery import Celery
+from django.conf import settings
+from kombu import Queue
+from kombu.exceptions import KombuError
+
+from checks.home import private_folder
+
+logger = logging.getLogger(__name__)
+
+
+def _broker() -> dict[str, Any]:
+    if settings.REDIS_URL:
+        timeouts = {"socket_connect_timeout": 2, "socket_timeout": 10, "socket_keepalive": True}
+        return {"broker_url": settings.REDIS_URL, "broker_transport_options": {**timeouts, "max_retries": 0}}
+    messages = str(private_folder("broker", "messages"))
+    return {
+        "broker_url": "memory://",  # Unused: the transport below takes its place.
+        "broker_transport": "dashboard.broker:Transport",
+        "broker_transport_options": {
+            "data_folder_in": messages,
+            "data_folder_out": messages,
+            "control_folder": str(private_folder("broker", "control")),
+            "polling_interval": 0.05,
+        },
+    }
+
+
+app = Celery("countersign")
+app.add_defaults(
+    lambda: {
+        **_broker(),
+        "broker_connection_max_retries": None,
+        "broker_connection_retry_on_startup": True,
+        "task_acks_late": False,  # With late acknowledgement, Redis hands a long task to a second worker.
+        "task_ignore_result": True,
+        "task_publish_retry": False,
+        "worker_enable_remote_control": False,
+        "worker_hijack_root_logger": False,
+        "worker_redirect_stdouts": False,
+    }
+)
+
+
+def short_queue(label: str = "") -> str:
+    """Fetches and readings have slots of their own, so that a long run never starves them."""
+    return f"short.{label}".rstrip(".")
+
+
+def run_queue(sandbox: str, label: str = "") -> str:
+    return f"runs.{sandbox}.{label}".rstrip(".")
+
+
+def send(task: str, pk: int, queue: str) -> bool:
+    """Whether the broker took the message. If it didn't, the work is still in the database for the scheduler to send."""
+    try:
+        app.send_task(task, (pk,), queue=Queue(queue, routing_key=queue), declare=[])
+    except (KombuError, OSError) as error:
+        logger.warning("The broker is not answering, so the work waits in the database: %s", error)
+        return False
+    return True

@@ -1,0 +1,57 @@
+"""What differs between a batch and the last one that a person approved."""
+
+import difflib
+from dataclasses import asdict, dataclass
+
+from checks.cli.changes import changes_since
+from checks.history import Approved
+from checks.plans import Command, Unfolded
+from dashboard.runs.models import Batch, Run
+
+
+@dataclass(frozen=True)
+class Change:
+    command: Command
+    remark: str
+    lines: tuple[tuple[str, Unfolded], ...] = ()  # "+" or "-", and a line of a target or script behind it.
+
+
+@dataclass(frozen=True)
+class Changes:
+    since: Run
+    changed: tuple[Change, ...]  # Ticked commands that are new or edited, or that unfold to other lines.
+    dropped: tuple[Command, ...]  # Approved then, and not ticked now.
+    settings: dict[str, tuple[object, object]]  # Then and now.
+    unchanged: bool  # False also when only the order or a folder differs.
+
+
+def changes_since_approval(batch: Batch) -> Changes | None:
+    """None before the first approval. A run under a standing approval doesn't count, since nobody read that one."""
+    plan = batch.plan
+    runs = Run.objects.filter(repository=plan.repository_id, kind=plan.kind, phase=plan.phase, standing=None)
+    last = runs.exclude(batch__plan=plan).select_related("batch__plan").order_by("-pk").first()
+    if last is None:
+        return None
+    then = {row.command.id: row.command for row in last.batch.content.ticked}
+    now = {row.command.id: row.command for row in batch.content.ticked}
+    remarks = changes_since([Approved.of(command) for command in then.values()], batch.content)
+    before, after = asdict(last.batch.settings), asdict(batch.settings)
+    return Changes(
+        last,
+        tuple(Change(now[key], remark, _lines(then.get(key), now[key])) for key, remark in remarks.items()),
+        tuple(command for key, command in then.items() if key not in now),
+        {name: (before[name], after[name]) for name in before if before[name] != after[name]},
+        last.batch.fingerprint == batch.fingerprint,
+    )
+
+
+def _lines(then: Command | None, now: Command) -> tuple[tuple[str, Unfolded], ...]:
+    if then is None:
+        return ()
+    old, new = then.screening.unfolded, now.screening.unfolded
+    matcher = difflib.SequenceMatcher(None, *([(line.file, line.text) for line in side] for side in (old, new)))
+    lines: list[tuple[str, Unfolded]] = []
+    for operation, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        if operation != "equal":
+            lines += [("-", line) for line in old[old_start:old_end]] + [("+", line) for line in new[new_start:new_end]]
+    return tuple(lines)

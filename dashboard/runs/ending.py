@@ -1,0 +1,80 @@
+"""The end of a run: finished, cancelled or lost."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from checks.results import summarise
+from dashboard.accounts.actors import Actor
+from dashboard.accounts.models import Role
+from dashboard.audit.trail import record
+from dashboard.errors import Conflict, Forbidden
+from dashboard.repos import rights
+from dashboard.runs import dispatch
+from dashboard.runs.models import Result, Run
+from dashboard.runs.records import plan_details
+from dashboard.runs.signals import run_ended
+from dashboard.stored import storable
+
+# Several missed heartbeats. A cancel doesn't wait for such a worker, which stops if it finds its claim gone.
+_UNRESPONSIVE = timedelta(seconds=5)
+
+
+@transaction.atomic
+def cancel(actor: Actor, run: Run) -> None:
+    """Approvers can cancel any run, and members those that they requested. It needs no live worker."""
+    user = rights.require(actor, Role.MEMBER, run.repository)
+    run = Run.objects.select_for_update(no_key=True).get(pk=run.pk)
+    if not user.has_role(Role.APPROVER) and user.pk not in run.batch.requester_ids:
+        raise Forbidden("Only an approver, or the person who requested this run, can cancel it.")
+    if not run.is_live:
+        raise Conflict(f"This run has already ended: it is {run.state}.")
+    if not run.cancel_requested:
+        run.cancel_requested = True
+        run.save(update_fields=["cancel_requested"])
+        record(actor, "run.cancelled", repo=run.repository, run=run.pk, branch=run.branch, commit=run.commit)
+    if run.heartbeat_at is None or run.heartbeat_at < timezone.now() - _UNRESPONSIVE:
+        end_run(actor, run, Run.State.CANCELLED)
+
+
+def end_run(actor: Actor, run: Run, state: Run.State, error: str = "") -> None:
+    """Close a live run that the caller has locked. Results so far are kept, and the other rows count as skipped."""
+    unfinished = run.results.filter(status__in=Result.OPEN)
+    positions = list(unfinished.values_list("position", flat=True))
+    unfinished.update(status=Result.Status.SKIPPED, skip="cancelled")
+    results = run.engine_results()
+    summary = summarise(results)
+    run.state, run.error, run.ended_at = state, storable(error), timezone.now()
+    run.passed, run.failed, run.skipped = summary.passed, summary.failed, summary.skipped
+    run.duration_ms = sum(result.duration_ms for result in results)
+    # A run that was lost, or that the runner broke off, says nothing about the repository.
+    run.outcome = "inconclusive" if error else summary.outcome
+    run.last_chunk += 1
+    run.save()
+    run.chunks.create(number=run.last_chunk, changed=positions, state=state)
+    run_ended.send(Run, run=run)
+    record(
+        actor,
+        "run.ended",
+        repo=run.repository,
+        **plan_details(run.batch.plan),
+        run=run.pk,
+        state=run.state,
+        outcome=run.outcome,
+        error=run.error,
+        passed=run.passed,
+        failed=run.failed,
+        skipped=run.skipped,
+        commands=[
+            {
+                "id": result.command.id,
+                "cmd": result.command.text,
+                "source": result.command.source,
+                "status": result.status,
+            }
+            for result in results
+            if result.status != "skipped"
+        ],
+    )
+    transaction.on_commit(lambda: dispatch.send_next_run(run.repository_id), robust=True)

@@ -1,0 +1,79 @@
+"""Asking for a plan. A worker reads it; nothing runs until it is approved."""
+
+from dataclasses import replace
+
+from django.db import transaction
+
+from dashboard import stored
+from dashboard.accounts.actors import Actor
+from dashboard.accounts.models import Role
+from dashboard.audit.trail import record
+from dashboard.errors import Conflict, Invalid
+from dashboard.repos import rights
+from dashboard.repos.addresses import parse_branch
+from dashboard.repos.models import Repository
+from dashboard.runs import dispatch
+from dashboard.runs.locks import lock_repository
+from dashboard.runs.models import Plan, Run
+from dashboard.runs.models.plans import UNATTENDED
+from dashboard.runs.records import plan_details
+
+PHASES = ("commit", "push", "ci")
+
+
+@transaction.atomic
+def request_plan(actor: Actor, repository: Repository, branch: str = "", kind: str = "docs", phase: str = "") -> Plan:
+    """Have the head of `branch` read, or of the repository's own branch. A schedule or a webhook may ask too."""
+    repository = lock_repository(repository.pk)
+    if actor.user or actor.via not in UNATTENDED:
+        rights.require(actor, Role.MEMBER, repository)
+    if kind not in Plan.Kind.values:
+        raise Invalid("A plan's kind is docs or gates.")
+    if phase not in (PHASES if kind == Plan.Kind.GATES else ("",)):
+        raise Invalid("A gates plan needs a phase (commit, push or ci), and a docs plan has none.")
+    wanted = {"kind": kind, "phase": phase, "branch": parse_branch(branch) or repository.branch, "again_json": ""}
+    # A request that no worker has begun on will read the same head as this one would.
+    unread = repository.plans.filter(state=Plan.State.READING, heartbeat_at=None, requested_by=actor.user, **wanted)
+    return unread.first() or _create(actor, repository, **wanted)
+
+
+def request_all(actor: Actor) -> list[Plan]:
+    """A docs plan for every repository that this person can see."""
+    actor.require(Role.MEMBER)
+    visible = Repository.objects.visible_to(actor.user) if actor.user else ()
+    return [request_plan(actor, repository) for repository in visible]
+
+
+@transaction.atomic
+def request_again(actor: Actor, run: Run, stop_early: bool = True) -> Plan:
+    """The same commit and selection as a new plan, which needs a new approval of the whole batch."""
+    repository = lock_repository(run.repository_id)
+    rights.require(actor, Role.MEMBER, repository)
+    if run.is_live:
+        raise Conflict("This run has not ended yet. Wait for it, or cancel it first.")
+    choice = run.batch.choice
+    if not stop_early:
+        choice = replace(choice, options=replace(choice.options, stop_after=0))
+    return _create(
+        actor,
+        repository,
+        kind=run.kind,
+        phase=run.phase,
+        branch=run.branch,
+        commit=run.commit,
+        again_json=stored.dump(choice),
+    )
+
+
+def _create(actor: Actor, repository: Repository, **fields: str) -> Plan:
+    plan = repository.plans.create(
+        requested_by=actor.user,
+        via=actor.via,
+        worker_label=repository.worker_label,
+        submodules=repository.submodules,
+        lfs=repository.lfs,
+        **fields,
+    )
+    record(actor, "plan.requested", repo=repository, **plan_details(plan))
+    transaction.on_commit(lambda: dispatch.send_plan(plan))
+    return plan

@@ -1,0 +1,41 @@
+"""What the audit trail keeps of plans and batches."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from checks.plans import Command
+from dashboard.accounts.actors import Actor
+from dashboard.runs.models import Batch, Plan
+
+WORKER = Actor(None, "worker")
+SCHEDULER = Actor(None, "scheduler")
+
+
+def plan_details(plan: Plan) -> dict[str, Any]:
+    return {"plan": plan.pk, "kind": plan.kind, "phase": plan.phase, "branch": plan.branch, "commit": plan.commit}
+
+
+def batch_details(batch: Batch) -> dict[str, Any]:
+    """The exact commands and warnings that were shown, and what a person left out."""
+    rows = batch.content.rows
+    return {
+        **plan_details(batch.plan),
+        "digest": batch.digest,
+        "settings": asdict(batch.settings),
+        "commands": command_details(row.command for row in rows if row.skip is None),
+        "excluded": command_details(row.command for row in rows if row.skip == "excluded"),
+    }
+
+
+def command_details(commands: Iterable[Command]) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": command.id,
+            "cmd": command.text,
+            "source": command.source,
+            "risk": command.risk,
+            "reasons": list(command.screening.reasons),
+        }
+        for command in commands
+    ]

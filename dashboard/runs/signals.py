@@ -1,0 +1,6 @@
+"""How the apps above this one hear of it. Each is sent inside the transaction that makes the change."""
+
+from django.dispatch import Signal
+
+plan_waiting = Signal()  # plan: it needs a decision, and no waiting plan has its digest already.
+run_ended = Signal()  # run: it is finished, cancelled or lost, and its results are final.
