@@ -56,7 +56,7 @@ def run_queue(sandbox: str, label: str = "") -> str:
 
 
 def send(task: str, pk: int, queue: str) -> bool:
-    """Whether the broker took the message. If it didn't, the work is still in the database for the scheduler to send."""
+    """Whether the broker took the message. If not, the work is still in the database for the scheduler to send."""
     try:
         app.send_task(task, (pk,), queue=Queue(queue, routing_key=queue), declare=[])
     except (KombuError, OSError) as error:

@@ -1,0 +1,67 @@
+"""A worker is two Celery consumers, so that runs and short tasks never wait for each other's slots."""
+
+from collections.abc import Iterable
+from importlib import import_module
+
+from celery import signals
+from django.conf import settings
+from django.core.validators import slug_re
+
+from checks.errors import CountersignError
+from checks.execution.workspaces import sweep
+from dashboard.celery import app, run_queue, short_queue
+from dashboard.processes import Part
+from dashboard.repos.mirrors import remove_unused_mirrors
+from dashboard.runs.worker.heartbeat import every, survive_outage
+from dashboard.runs.worker.presence import HEARTBEAT_SECONDS, stopping, this_worker
+
+TASK_MODULES = ("dashboard.runs.tasks",)
+_TIDY_SECONDS = 600
+
+
+def worker_parts() -> dict[str, Part]:
+    for label in this_worker().labels:
+        if not slug_re.fullmatch(label):
+            raise CountersignError(f"COUNTERSIGN_WORKER_LABELS: {label!r} may hold only letters, digits, - and _.")
+    for module in TASK_MODULES:
+        import_module(module)
+    return {"worker for runs": _consume_runs, "worker for short tasks": _consume_short_tasks}
+
+
+def _consume_runs() -> None:
+    worker = this_worker()
+    sandboxes, labels = ("unconfined", *worker.sandboxes), ("", *worker.labels)
+    survive_outage(worker.announce)
+    try:
+        with every(HEARTBEAT_SECONDS, worker.announce):
+            _consume(
+                "runs", [run_queue(sandbox, label) for sandbox in sandboxes for label in labels], settings.RUN_SLOTS
+            )
+    finally:
+        survive_outage(worker.withdraw)
+
+
+def _consume_short_tasks() -> None:
+    survive_outage(_tidy)
+    with every(_TIDY_SECONDS, _tidy):
+        _consume("short", [short_queue(label) for label in ("", *this_worker().labels)], settings.SHORT_SLOTS)
+
+
+def _tidy() -> None:
+    sweep()
+    remove_unused_mirrors()
+
+
+def _consume(name: str, queues: Iterable[str], slots: int) -> None:
+    signals.setup_logging.connect(lambda **_: None, weak=False)  # Any receiver keeps Celery from replacing Django's.
+    signals.worker_shutting_down.connect(lambda **_: stopping.set(), weak=False)
+    app.Worker(
+        hostname=f"{name}@{this_worker().name}",
+        pool="threads",
+        concurrency=slots,
+        queues=list(queues),
+        quiet=True,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    ).start()

@@ -1,0 +1,16 @@
+"""Celery's entrances. Each takes an id and nothing else."""
+
+from dashboard.celery import app
+from dashboard.runs import dispatch
+from dashboard.runs.worker import executing, reading
+from dashboard.runs.worker.presence import this_worker
+
+
+@app.task(name=dispatch.READ_PLAN)
+def read_plan(plan_id: int) -> None:
+    reading.read(plan_id, this_worker())
+
+
+@app.task(name=dispatch.EXECUTE_RUN)
+def execute_run(run_id: int) -> None:
+    executing.execute(run_id, this_worker())

@@ -1,0 +1,1 @@
+"""What a Celery worker does: it reads plans and executes runs."""

@@ -1,0 +1,80 @@
+"""Runs a claimed batch in a disposable checkout of its commit."""
+
+import logging
+from contextlib import ExitStack
+
+from checks.errors import CountersignError
+from checks.execution.workspaces import checkout_of_commit
+from checks.running import run_batch
+from checks.trees import CommitTree
+from dashboard.repos.git_access import git_access
+from dashboard.repos.mirrors import Mirror
+from dashboard.repos.variables import variable_values
+from dashboard.runs.models import Run
+from dashboard.runs.worker.claiming import claim, within_reach
+from dashboard.runs.worker.presence import Presence, Stopping, stopping
+from dashboard.runs.worker.previous import PreviousResults
+from dashboard.runs.worker.recorder import Recorder
+
+logger = logging.getLogger(__name__)
+_STOPPED = "Its worker was stopped before it finished. It will not run again by itself."
+_BUG = "Countersign met a bug of its own during this run. The worker's log has the details."
+
+
+def execute(run_id: int, presence: Presence) -> None:
+    """Execute that run if it can be claimed, and then any that wait: a free slot never idles beside a backlog."""
+    run = None if stopping.is_set() else claim(run_id, presence)
+    while run:
+        _execute(run)
+        waiting = () if stopping.is_set() else within_reach(presence).order_by("pk").values_list("pk", flat=True)[:10]
+        run = next(filter(None, (claim(pk, presence) for pk in waiting)), None)
+
+
+def _execute(run: Run) -> None:
+    recorder = Recorder(run)
+    state, error = Run.State.FINISHED, ""
+    with recorder.recording():
+        try:
+            _run_batch(run, recorder)
+        except Stopping:
+            state, error = Run.State.LOST, _STOPPED
+        except CountersignError as fault:
+            error = str(fault)
+        except OSError as fault:
+            error = f"The worker could not prepare or finish this run: {fault}. Check its disk and data folder."
+        except Exception:
+            logger.exception("Run %s broke off", run.pk)
+            error = _BUG
+    recorder.finish(state, error)
+
+
+def _run_batch(run: Run, recorder: Recorder) -> None:
+    def raise_if_told_to_stop() -> None:
+        if recorder.stop.is_set():
+            raise Stopping
+
+    repository, plan, batch = run.repository, run.batch.plan, run.batch.content
+    variables = variable_values(repository, batch.settings.variables)
+    previous = PreviousResults(run)
+    mirror = Mirror(repository, raise_if_told_to_stop)
+    mirror.obtain(run.commit, run.branch)
+    with ExitStack() as stack:
+        with ExitStack() as credentials:  # A deploy key's file is gone again before any command starts.
+            git_env = credentials.enter_context(git_access(repository)) if plan.submodules or plan.lfs else None
+            checkout = checkout_of_commit(
+                mirror.path,
+                run.commit,
+                batch.repo,
+                origin=repository.url,
+                branch=run.branch,
+                submodules=plan.submodules,
+                lfs=plan.lfs,
+                git_env=git_env,
+            )
+            workspace = stack.enter_context(checkout)
+        tree = CommitTree(mirror.path, run.commit)
+        results = run_batch(
+            batch, workspace, tree, on_event=recorder, cancel=recorder.stop, previous=previous, variables=variables
+        )
+    if any(result.skip == "cancelled" for result in results):
+        raise Stopping

@@ -1,0 +1,51 @@
+"""This worker process: what it offers, its heartbeat, and whether it is being stopped."""
+
+import os
+import secrets
+import socket
+import threading
+from dataclasses import dataclass, field
+from functools import cache
+
+from django.conf import settings
+from django.utils import timezone
+
+from checks.execution.sandboxes import usable_sandboxes
+from dashboard.runs.models import Worker
+
+HEARTBEAT_SECONDS = 1.0
+stopping = threading.Event()
+
+
+def _name() -> str:
+    """Unique though a container always starts with the same process id."""
+    return f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(2)}"
+
+
+@dataclass(frozen=True)
+class Presence:
+    name: str = field(default_factory=_name)
+    labels: tuple[str, ...] = field(default_factory=lambda: tuple(settings.WORKER_LABELS))
+    sandboxes: tuple[str, ...] = field(default_factory=usable_sandboxes)
+
+    def announce(self) -> None:
+        offer = {"labels": self.labels, "sandboxes": self.sandboxes, "slots": settings.RUN_SLOTS}
+        if not Worker.objects.filter(name=self.name).update(seen_at=timezone.now()):
+            Worker.objects.create(name=self.name, seen_at=timezone.now(), **offer)
+
+    def withdraw(self) -> None:
+        Worker.objects.filter(name=self.name).delete()
+
+
+@cache
+def this_worker() -> Presence:
+    return Presence()
+
+
+class Stopping(Exception):
+    """The work in hand was cut short from outside."""
+
+
+def raise_if_stopping() -> None:
+    if stopping.is_set():
+        raise Stopping

@@ -1,0 +1,82 @@
+"""Fetches a requested branch and reads it into a plan."""
+
+import logging
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from django.db.models import Q
+from django.utils import timezone
+
+from checks import plans
+from checks.discovery.sources import choose_docs
+from checks.errors import CountersignError
+from checks.execution.sandboxes import best_sandbox, describe
+from checks.git import ask
+from checks.reading import read_plan
+from checks.trees import CommitTree
+from checks.verdicts.tools import missing_tools
+from dashboard.repos.mirrors import Mirror
+from dashboard.runs import previewing
+from dashboard.runs.models import Plan
+from dashboard.runs.models.plans import RunnerFacts
+from dashboard.runs.models.workers import silent_since
+from dashboard.runs.worker.heartbeat import every
+from dashboard.runs.worker.presence import HEARTBEAT_SECONDS, Presence, Stopping, raise_if_stopping
+
+logger = logging.getLogger(__name__)
+_SOURCES: tuple[plans.Source | None, ...] = (None, "agents", "readme")
+
+
+def read(plan_id: int, presence: Presence) -> None:
+    """Reading runs nothing of the repository's, so a plan whose reader has died is simply read again."""
+    this = Plan.objects.filter(pk=plan_id, state=Plan.State.READING, worker_label__in=("", *presence.labels))
+    if not this.filter(Q(heartbeat_at=None) | Q(heartbeat_at__lt=silent_since())).update(heartbeat_at=timezone.now()):
+        return
+    plan = Plan.objects.select_related("repository").get(pk=plan_id)
+    try:
+        with every(HEARTBEAT_SECONDS, lambda: this.update(heartbeat_at=timezone.now())):
+            found = _read(plan)
+    except Stopping:
+        this.update(heartbeat_at=None, sent_at=None)
+    except CountersignError as error:
+        previewing.fail(plan, str(error))
+    except OSError as error:
+        previewing.fail(plan, f"The worker could not store the repository: {error}. Check its disk and data folder.")
+    except Exception:
+        logger.exception("Plan %s could not be read", plan_id)
+        previewing.fail(
+            plan, "Countersign met a bug of its own while reading this plan. The worker's log has the details."
+        )
+    else:
+        previewing.publish(plan, found)
+
+
+def _read(plan: Plan) -> previewing.Found:
+    repository = plan.repository
+    mirror = Mirror(repository, raise_if_stopping)
+    branch, commit = plan.branch, plan.commit
+    if commit:
+        mirror.obtain(commit, branch)
+    else:
+        branch, commit = mirror.fetch(branch)
+    open_tree = partial(CommitTree, mirror.path, commit)
+    reading = plans.Reading(repository.name, _origins(plan), source="all", extra_docs=tuple(repository.extra_docs))
+    content = read_plan(open_tree, replace(reading, kind="gates", phase=plan.phase) if plan.phase else reading)
+    tree, sandbox = open_tree(), best_sandbox()
+    sources = {} if plan.phase else {source or "": _docs(tree, reading, source) for source in _SOURCES}
+    runner = RunnerFacts(sandbox, describe(sandbox, True), describe(sandbox, False), missing_tools(content, tree))
+    return previewing.Found(branch, commit, content, sources, runner)
+
+
+def _docs(tree: CommitTree, reading: plans.Reading, source: plans.Source | None) -> list[str]:
+    """The repository's extra docs go with the usual source, but not with one that names a single doc."""
+    narrowed = replace(reading, source=source, extra_docs=() if source else reading.extra_docs)
+    return [doc.path for doc in choose_docs(tree, narrowed)[0]]
+
+
+def _origins(plan: Plan) -> tuple[str, ...]:
+    """A local checkout's docs clone it by the URL of its own remote."""
+    repository = plan.repository
+    remote = ask(Path(repository.url), "config", "--get", "remote.origin.url") if repository.is_local else None
+    return (repository.url, remote) if remote else (repository.url,)

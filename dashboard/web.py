@@ -1,0 +1,36 @@
+"""The web server."""
+
+import errno
+import socket
+
+import uvicorn
+
+from checks.errors import CountersignError
+from dashboard import environment
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Bound before anything else starts, so that a busy port is the first and only thing that a person reads."""
+    try:
+        return socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=1024
+        )
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CountersignError(
+                f"Port {port} on {host} is already in use. Stop what is using it, or choose another with --port."
+            ) from None
+        raise CountersignError(f"Can't listen on {host}, port {port}: {error.strerror}.") from None
+
+
+def serve_on(listener: socket.socket) -> None:
+    config = uvicorn.Config(
+        "dashboard.asgi:application",
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        forwarded_allow_ips=environment.text("COUNTERSIGN_TRUSTED_PROXIES", "127.0.0.1"),
+        timeout_graceful_shutdown=2,  # Open event streams never end by themselves.
+    )
+    uvicorn.Server(config).run([listener])
