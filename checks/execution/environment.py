@@ -1,0 +1,74 @@
+"""What a command starts with: its variables, its home and its private tools."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from checks.execution.allow_list import toolchain_variables
+from checks.execution.installs import InstallSettings
+from checks.execution.jobs import PYTHON, Supervisor
+from checks.execution.places import Places
+
+USER = "runner"
+_INHERITED = (
+    *("SHELL", "LANG", "LANGUAGE", "TZ"),
+    *("PYENV_VERSION", "RBENV_VERSION", "NODENV_VERSION", "RUSTUP_TOOLCHAIN"),
+)
+_DEFAULTS = {"SHELL": "/bin/bash", "LANG": "C.UTF-8"}
+_FIXED = {
+    "USER": USER,
+    "LOGNAME": USER,
+    "TERM": "dumb",
+    "PYTHONUNBUFFERED": "1",  # Otherwise a pipe holds output back, and loses it at a timeout.
+    "PIP_DISABLE_PIP_VERSION_CHECK": "1",
+    "NPM_CONFIG_UPDATE_NOTIFIER": "false",
+    "GIT_CONFIG_NOSYSTEM": "1",
+    "GIT_TERMINAL_PROMPT": "0",
+}
+_GIT_IDENTITY = "[user]\n\tname = Countersign\n\temail = runner@countersign.invalid\n"
+_INSTALLED_IN_HOME = (".local/bin", ".cargo/bin", "go/bin", ".dotnet/tools", ".pub-cache/bin")
+_PYTHON_SECONDS = 120
+
+
+def environment(places: Places, path: Sequence[Path], installs: InstallSettings) -> dict[str, str]:
+    """`places` are as the command sees them."""
+    own = [places.tools / name / "bin" for name in ("python", "npm", "gems")]
+    own += [places.home / folder for folder in _INSTALLED_IN_HOME]
+    return {
+        **_DEFAULTS,
+        **{name: value for name, value in os.environ.items() if name in _INHERITED or name.startswith("LC_")},
+        **toolchain_variables(),
+        **installs.variables,
+        **_FIXED,
+        "PATH": os.pathsep.join(map(str, [*own, *path])),
+        "HOME": str(places.home),
+        "TMPDIR": str(places.temporary),
+        "NPM_CONFIG_PREFIX": str(places.tools / "npm"),
+        "GEM_HOME": str(places.tools / "gems"),
+    }
+
+
+def furnish_home(places: Places, installs: InstallSettings) -> None:
+    """`places` are on the host, and no command has touched them yet."""
+    files = {**installs.files, ".gitconfig": installs.files.get(".gitconfig", "") + _GIT_IDENTITY}
+    for name, text in files.items():
+        (places.home / name).parent.mkdir(parents=True, exist_ok=True)
+        (places.home / name).write_text(text, encoding="utf-8")
+    for name in ("bin", "lib"):
+        (places.tools / "npm" / name).mkdir(parents=True)
+
+
+def make_virtualenv(supervisor: Supervisor, places: Places, env: Mapping[str, str]) -> None:
+    """From the Python that a reader would get in the checkout, else the machine's default, else our own."""
+    script = Path(__file__).with_name("private_python.py").read_text(encoding="utf-8")
+
+    def made_by(python: str, folder: Path) -> bool:
+        with open(os.devnull, "r+b") as nothing:
+            argv = [python, "-I", "-c", script, str(places.tools / "python")]
+            job = supervisor.start(argv, folder, env, [nothing.fileno()] * 3)
+        supervisor.wait(lambda: job.returned, _PYTHON_SECONDS)
+        supervisor.stop([job], at_once=True)
+        return job.exit == 0
+
+    if not (made_by("python3", places.root) or made_by("python3", places.home)):
+        made_by(PYTHON, places.home)

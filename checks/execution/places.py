@@ -1,0 +1,36 @@
+"""The folders of one run."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Places:
+    """Where they are, either on the host or as a command sees them."""
+
+    base: Path
+    root: Path  # The checkout.
+    temporary: Path
+
+    @property
+    def work(self) -> Path:
+        """The checkout's writable parent."""
+        return self.base / "work"
+
+    @property
+    def home(self) -> Path:
+        return self.base / "home"
+
+    @property
+    def tools(self) -> Path:
+        """The private virtualenv and npm prefix."""
+        return self.base / "tools"
+
+    @property
+    def state(self) -> Path:
+        """What each command's shell saves for the next."""
+        return self.base / "state"
+
+    @property
+    def private(self) -> tuple[Path, ...]:
+        return (self.work, self.home, self.tools, self.state, self.temporary)

@@ -1,0 +1,158 @@
+"""One run's sandbox and shell. It turns each command into the facts of an attempt, and judges nothing."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+from checks.batches import Settings
+from checks.errors import CountersignError
+from checks.execution import cgroups, network, sandboxes
+from checks.execution.allow_list import allow_list, search_path
+from checks.execution.capture import Capture
+from checks.execution.changes import Changes
+from checks.execution.confinement import CONFINEMENTS
+from checks.execution.environment import environment, furnish_home, make_virtualenv
+from checks.execution.installs import install_settings
+from checks.execution.jobs import KILLED, Supervisor, supervise
+from checks.execution.relay import relaying
+from checks.execution.scratch import explaining_file_errors
+from checks.execution.shell import Shell, Typed
+from checks.execution.watch import Watch, file_size_limit, rlimits
+from checks.execution.workspaces import Workspace
+from checks.plans import Command
+from checks.results import Attempt, Output, Stream
+
+
+@dataclass(frozen=True)
+class _Background:
+    """A command that has returned, while something that it started lives on."""
+
+    typed: Typed
+    capture: Capture
+    attempt: Attempt
+
+
+@dataclass
+class Session:
+    supervisor: Supervisor
+    shell: Shell
+    watch: Watch
+    changes: Changes
+    secrets: Collection[str]
+    timeout: int
+
+    def __post_init__(self) -> None:
+        self._background: list[_Background] = []
+
+    def run(
+        self, command: Command, folder: str | None, on_output: Callable[[Output], None], cancel: threading.Event
+    ) -> Attempt | None:
+        """None if it was cancelled."""
+        capture = Capture(self.secrets, partial(_show, on_output, command))
+        began = time.monotonic()
+        typed = self.shell.type(command.text, folder, capture.stdout, capture.stderr)
+        job, limit = typed.job, ""
+
+        def is_over() -> bool:
+            nonlocal limit
+            return job.returned or cancel.is_set() or bool(limit := self.watch.exceeded())
+
+        timed_out = not self.supervisor.wait(is_over, self.timeout)
+        duration_ms = round((time.monotonic() - began) * 1000)
+        status = job.exit
+        if limit:  # Limits are on the run as a whole, and an earlier row's job may be what is over.
+            self.supervisor.stop([job, *(each.typed.job for each in self._background)], at_once=True)
+            status = KILLED
+        elif status is None:
+            self.supervisor.stop([job])
+        self.supervisor.drain()
+        capture.flush()
+        if status is None and not timed_out:
+            return None
+        self.shell.carry_on_from(typed)
+        failure = typed.background_failure() if status == 0 else None
+        attempt = Attempt(
+            command,
+            failure or status,
+            duration_ms,
+            timed_out=timed_out,
+            folder=self.shell.folder_of(typed),
+            changed_files=self.changes.since_last_look(),
+            left_running=job.left_running and not job.gone,
+            background_failed=failure is not None,
+        )
+        attempt = self._completed(attempt, capture, limit)
+        if job.left_running:
+            self._background.append(_Background(typed, capture, attempt))
+        return attempt
+
+    def late_failures(self) -> list[Attempt]:
+        """New attempts for the rows that passed, but whose background job has died with an error since."""
+        if self._background:
+            self.supervisor.drain()
+        failures, living = [], []
+        for each in self._background:
+            if each.attempt.exit == 0 and (status := each.typed.background_failure()):
+                each.capture.flush()
+                attempt = replace(each.attempt, exit=status, background_failed=True, left_running=False)
+                each = replace(each, attempt=self._completed(attempt, each.capture))
+                failures.append(each.attempt)
+            if not each.typed.job.gone:
+                living.append(each)
+        self._background = living
+        return failures
+
+    def end(self) -> None:
+        self.supervisor.stop([each.typed.job for each in self._background])
+        self.supervisor.drain()
+        for each in self._background:
+            each.capture.flush()
+
+    def _completed(self, attempt: Attempt, capture: Capture, limit: str = "") -> Attempt:
+        output = capture.text()
+        if attempt.exit != 0 and not limit:
+            limit = self.watch.after_failure() or file_size_limit(attempt.exit, output)
+        return replace(
+            attempt, output=output, stdout=capture.text("stdout"), stderr=capture.text("stderr"), limit=limit
+        )
+
+
+def _show(on_output: Callable[[Output], None], command: Command, stream: Stream, text: str) -> None:
+    on_output(Output(command, stream, text))
+
+
+@contextlib.contextmanager
+def open_session(settings: Settings, workspace: Workspace, variables: Mapping[str, str]) -> Iterator[Session]:
+    if settings.sandbox != "unconfined" and settings.sandbox not in sandboxes.usable_sandboxes():
+        problem = "No sandbox works" if settings.sandbox == "unavailable" else f"{settings.sandbox} is not available"
+        raise CountersignError(f"{problem} on this machine, so nothing was run. {sandboxes.how_to_get_bubblewrap()}")
+    installs = install_settings()
+    copied = [] if workspace.in_place else [workspace.source]
+    path = search_path(*copied)
+    with explaining_file_errors():
+        allowed = allow_list(path, installs.paths, copied)
+        confinement = CONFINEMENTS[settings.sandbox](workspace, allowed, settings.network)
+        furnish_home(workspace.places, installs)
+    ports = installs.loopback_ports if confinement.needs_connecting else []
+    launch = replace(confinement.launch, orders={**confinement.launch.orders, "rlimits": rlimits(), "listen": ports})
+    env = environment(confinement.places, path, installs)
+    with contextlib.ExitStack() as stack:
+        stack.callback(cgroups.remove_unused)
+        supervisor = stack.enter_context(supervise(launch))
+        if confinement.needs_connecting:
+            stack.enter_context(network.connected(supervisor.pid))
+            stack.enter_context(relaying(supervisor.listeners))
+        make_virtualenv(supervisor, confinement.places, env)
+        session = Session(
+            supervisor,
+            Shell(supervisor, confinement.places, {**env, **variables}),
+            Watch(supervisor.pid, workspace.places.base),
+            Changes(workspace.root, workspace.tracked),
+            {*variables.values(), *installs.secrets},
+            settings.timeout,
+        )
+        yield session
+        session.end()

@@ -1,0 +1,149 @@
+"""One terminal session, made of a fresh bash for each command that restores what the last one saved.
+
+One long-lived bash would die of `set -e` or `exec`. This one reads its script from stdin, because bash then keeps
+the status of every job, and `pkill -f` finds no command text in its arguments.
+"""
+
+import os
+import posixpath
+import re
+import signal
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from checks.errors import CountersignError
+from checks.execution.jobs import Job, Reader, Supervisor
+from checks.execution.places import Places
+
+_MAX_FACT_BYTES = 2**20
+_JOB_LINE = re.compile(r"^(?P<first>\[\d+\])?[-+ ] *(?P<pid>\d+) (?:Exit (?P<exit>\d+))?", re.MULTILINE)
+# Being told to stop is how a server normally ends.
+_STOPPED = {128 + number for number in (signal.SIGHUP, signal.SIGINT, signal.SIGKILL, signal.SIGPIPE, signal.SIGTERM)}
+_CRASHED = {128 + number for number in (signal.SIGILL, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGSEGV)}
+_QUOTING = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|\$\$|\$!|\$\{!\}""", re.DOTALL)
+_IN_QUOTES = re.compile(r"\\.|\$\$|\$!|\$\{!\}", re.DOTALL)
+_JOB_CONTROL = re.compile(r"\b(kill|wait|jobs)\b")
+
+
+@dataclass
+class Facts:
+    """What a command's bash says of itself. The command can add to it, but only to its own cost."""
+
+    data: bytearray = field(default_factory=bytearray)
+
+    def hear(self, data: bytes) -> None:
+        self.data += data[: _MAX_FACT_BYTES - len(self.data)]
+
+    def get(self, name: str) -> str | None:
+        records = (record.partition(" ") for record in os.fsdecode(bytes(self.data)).split("\0")[:-1])
+        return next((value for key, _, value in records if key == name), None)
+
+    def jobs(self) -> list[dict[int, int]]:
+        """For each background job, its processes in order, with the status of those that had already failed."""
+        jobs: list[dict[int, int]] = []
+        for line in _JOB_LINE.finditer(self.get("jobs") or ""):
+            if line["first"] or not jobs:
+                jobs.append({})
+            jobs[-1][int(line["pid"][:9])] = int((line["exit"] or "0")[:3])
+        return jobs
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A command that was typed into the shell."""
+
+    job: Job
+    facts: Facts
+    state: Path
+
+    def background_failure(self) -> int | None:
+        """The status of a background job of its own that has died with an error."""
+        for processes in self.facts.jobs():
+            pid, early = list(processes.items())[-1]  # A pipeline's status is that of its last process.
+            if (status := self.job.orphans.get(pid, early)) and status not in _STOPPED:
+                return status
+        return next((status for status in _CRASHED if str(status) == self.facts.get("last")), None)
+
+
+class Shell:
+    def __init__(self, supervisor: Supervisor, places: Places, env: Mapping[str, str]) -> None:
+        self._supervisor, self._places, self._env = supervisor, places, env
+        self._count = 0
+        self._state: Path | None = None
+        self._status = 0
+        self._jobs: dict[int, list[int]] = {}  # Process ids, by job number.
+        self._keepers: list[Job] = []  # Those that hold these jobs.
+
+    def type(self, text: str, folder: str | None, stdout: Reader, stderr: Reader) -> Typed:
+        """Start `text`, in `folder` (relative to the root) or else where the last command ended."""
+        self._count += 1
+        state, facts = self._places.state / str(self._count), Facts()
+        with open(os.memfd_create("script"), "w+b") as script:
+            script.write(self._script(text, folder, state).encode())
+            script.seek(0)
+            streams: list[int | Reader] = [script.fileno(), stdout, stderr, facts.hear]
+            job = self._supervisor.start(["bash"], Path("/"), self._env, streams)
+        if job.error is not None:
+            raise CountersignError(f"bash could not start: {os.strerror(job.error)}. Run `countersign doctor`.")
+        return Typed(job, facts, state)
+
+    def carry_on_from(self, typed: Typed) -> None:
+        """A command that replaced or killed its shell saved nothing, and the state before it stands."""
+        self._status = typed.job.exit or 0
+        if typed.facts.get("saved") is not None:
+            self._state = typed.state
+        if started := typed.facts.jobs():
+            if all(keeper.gone for keeper in self._keepers):  # A terminal then numbers from 1 again.
+                self._jobs, self._keepers = {}, []
+            self._jobs |= dict(enumerate(map(list, started), len(self._jobs) + 1))
+            self._keepers.append(typed.job)
+
+    def folder_of(self, typed: Typed) -> str:
+        """Where it started: relative to the root, or absolute when outside the root's parent."""
+        folder = typed.facts.get("folder") or str(self._places.root)
+        near = Path(folder).is_relative_to(self._places.root.parent)
+        return posixpath.relpath(folder, self._places.root) if near else folder
+
+    def _script(self, text: str, folder: str | None, state: Path) -> str:
+        """One compound on one line: it is parsed before any alias exists, and errors name the command's own lines."""
+        if folder is None and self._state is None:
+            folder = "."
+        reset = "" if folder is None else posixpath.normpath(self._places.root / folder)
+        finish = f'{{ __cs_finish "$?" {_quote(str(state))}; }} 2>/dev/null'
+        steps = ["exec </dev/null 217>&3 3>&-", f"eval {_source('shell.bash')}", "shopt -s expand_aliases"]
+        if self._state:
+            names = " ".join(filter(str.isidentifier, self._env))  # Or one that a command unset would come back.
+            steps.append(f"{{ unset -v {names}; . {_quote(str(self._state))}; }} 2>/dev/null")
+        if self._jobs and _JOB_CONTROL.search(text):
+            table = " ".join(f"[{number}]='{' '.join(map(str, pids))}'" for number, pids in self._jobs.items())
+            steps += [f"__cs_jobs=({table})", f"builtin eval {_source('earlier_jobs.bash')}"]
+        if self._jobs:
+            text = _with_last_job(text, self._jobs[len(self._jobs)][-1])
+        steps += [f"__cs_enter {_quote(reset)}", f"builtin trap {_quote(finish)} EXIT", f"__cs_status {self._status}"]
+        return "{ " + "; ".join([*steps, f"builtin eval -- {_quote(text)}", finish]) + "; }\n"
+
+
+def _with_last_job(text: str, pid: int) -> str:
+    """`$!` can't be assigned, so it gets an earlier row's job as its default, wherever bash surely expands it."""
+
+    def replace(match: re.Match[str]) -> str:
+        word = match[0]
+        if word in ("$!", "${!}"):
+            return f"${{!:-{pid}}}"
+        return _IN_QUOTES.sub(replace, word) if word[0] == '"' and "$(" not in word and "`" not in word else word
+
+    return text if "<<" in text else _QUOTING.sub(replace, text)
+
+
+@cache
+def _source(name: str) -> str:
+    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+    return _quote("\n".join(line.strip() for line in lines if not line.lstrip().startswith("#")))
+
+
+def _quote(text: str) -> str:
+    """Any text as one word of ASCII on one line."""
+    escaped = re.sub(rb"[^ -&(-\[\]-~]", lambda byte: b"\\x%02x" % byte[0][0], text.encode(errors="surrogateescape"))
+    return f"$'{escaped.decode()}'"

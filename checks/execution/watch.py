@@ -1,0 +1,116 @@
+"""A run's limits on processes, memory and space. RLIMIT_AS breaks Java and Node, and root ignores RLIMIT_NPROC."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+from checks.execution import cgroups
+from checks.execution.scratch import DiskFull
+from checks.execution.supervisor.processes import descendants
+from checks.limits import GB, KB, MB, Limit
+
+FILE_BYTES = Limit("COUNTERSIGN_MAX_FILE_BYTES", 4 * GB, "bytes")
+SPACE_BYTES = Limit("COUNTERSIGN_MAX_SPACE_BYTES", 20 * GB, "bytes")
+MEMORY_BYTES = Limit("COUNTERSIGN_MAX_MEMORY_BYTES", 8 * GB, "bytes")
+PROCESSES = Limit("COUNTERSIGN_MAX_PROCESSES", 1024, "processes")
+LIMITS = {"file size": FILE_BYTES, "disk space": SPACE_BYTES, "memory": MEMORY_BYTES, "processes": PROCESSES}
+
+_INTERVAL_SECONDS = 0.2
+_MEASURE_SECONDS = 60
+_THREADS_A_PROCESS = 8  # The kernel's limits count threads.
+_OWN_PROCESSES = 4
+_RESERVE_BYTES = 4 * MB  # The run ends while there is still room to record why.
+_TOO_LARGE = re.compile(r"File size limit exceeded|File too large|\bEFBIG\b")
+
+
+def rlimits() -> dict[str, int]:
+    return {"RLIMIT_FSIZE": FILE_BYTES.value, "RLIMIT_CORE": 0}
+
+
+def file_size_limit(status: int | None, output: str) -> str:
+    """The limit in words, if a failed command met it."""
+    return _words("file size") if status == 128 + signal.SIGXFSZ or _TOO_LARGE.search(output[-8 * KB :]) else ""
+
+
+def _words(name: str) -> str:
+    return f"the limit on {name}, {LIMITS[name]}"
+
+
+class Watch:
+    """Looks at everything below the supervisor, and at the run's folder."""
+
+    def __init__(self, pid: int, folder: Path) -> None:
+        self._pid, self._folder = pid, folder
+        self._memory, self._processes = MEMORY_BYTES.value, PROCESSES.value + _OWN_PROCESSES
+        self._cgroup = cgroups.limited(
+            descendants(pid), folder.name, memory=self._memory, tasks=self._processes * _THREADS_A_PROCESS
+        )
+        self._enforced = {"memory": 0, "processes": 0}
+        self._space, self._size = SPACE_BYTES.value, 0
+        self._free = self._check_disk()
+        self._looked = self._measured = time.monotonic()
+
+    def exceeded(self) -> str:
+        """The limit that the run is over, in words. It looks only a few times a second. Raises `DiskFull`."""
+        if time.monotonic() - self._looked < _INTERVAL_SECONDS:
+            return ""
+        pids = descendants(self._pid)
+        over = ""
+        if len(pids) > self._processes:
+            over = "processes"
+        elif sum(map(_resident, pids)) > self._memory and sum(map(_proportional, pids)) > self._memory:
+            over = "memory"
+        elif self._is_over_space():
+            over = "disk space"
+        self._looked = time.monotonic()
+        return over and _words(over)
+
+    def after_failure(self) -> str:
+        """The limit that the kernel has enforced since the last call, in words. Raises `DiskFull`."""
+        self._check_disk()
+        if not self._cgroup:
+            return ""
+        before = self._enforced
+        self._enforced = {
+            "memory": self._cgroup.count("memory.events", "oom_kill"),
+            "processes": self._cgroup.count("pids.events", "max"),
+        }
+        return next((_words(name) for name, count in self._enforced.items() if count > before[name]), "")
+
+    def _check_disk(self) -> int:
+        free = shutil.disk_usage(self._folder).free
+        if free < _RESERVE_BYTES:
+            raise DiskFull
+        return free
+
+    def _is_over_space(self) -> bool:
+        """Measuring walks every file, so it mostly waits until the disk has filled enough for the answer to be yes."""
+        free = self._check_disk()
+        if self._size + self._free - free <= self._space and time.monotonic() - self._measured < _MEASURE_SECONDS:
+            return False
+        listing = subprocess.run(["du", "-skx", self._folder], stdin=subprocess.DEVNULL, capture_output=True).stdout
+        self._size, self._free, self._measured = int((listing.split() or [b"0"])[0]) * KB, free, time.monotonic()
+        over = self._size > self._space
+        # What one command left must not be held against the next, unless that adds to it.
+        self._space = max(SPACE_BYTES.value, self._size + SPACE_BYTES.value // 20 if over else self._space)
+        return over
+
+
+def _resident(pid: int) -> int:
+    """Quick, but counts what forked processes share once for each."""
+    try:
+        return int(Path(f"/proc/{pid}/statm").read_bytes().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+    except (OSError, IndexError):
+        return 0
+
+
+def _proportional(pid: int) -> int:
+    try:
+        sizes = re.findall(rb"Pss_(?:Anon|Shmem): +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_bytes())
+    except OSError:
+        sizes = []
+    return sum(map(int, sizes)) * KB if sizes else _resident(pid)

@@ -1,0 +1,117 @@
+"""Running an approved batch. The terminal and the dashboard's worker are two consumers of the events from here."""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from checks.batches import Batch, Row, Skip
+from checks.errors import CountersignError
+from checks.execution.session import Session, open_session
+from checks.execution.workspaces import Workspace
+from checks.results import Attempt, Event, Finished, Previous, Result, Started
+from checks.trees import Tree
+from checks.verdicts.context import Context
+from checks.verdicts.judge import judge
+
+
+def run_batch(
+    batch: Batch,
+    workspace: Workspace,
+    tree: Tree,
+    *,
+    on_event: Callable[[Event], None],
+    cancel: threading.Event | None = None,
+    previous: Mapping[str, Previous] | None = None,
+    variables: Mapping[str, str] | None = None,
+    go_on: Callable[[], bool] | None = None,
+) -> tuple[Result, ...]:
+    """A result for each included row, in order. The caller holds the approval of `batch`.
+
+    `go_on` is asked whenever the batch would stop early. Raises `CountersignError` for the runner's own faults.
+    """
+    _refuse_unapproved(batch, workspace, variables or {})
+    run = _Run(batch, workspace, tree, on_event, cancel or threading.Event(), previous or {}, go_on)
+    rows = [row for row in batch.rows if row.included]
+    if not batch.ticked:
+        for row in rows:
+            run.skip(row, row.skip)
+        return run.results
+    with open_session(batch.settings, workspace, variables or {}) as session:
+        for row in rows:
+            run.take(row, session)
+        run.revise(session)
+    return run.results
+
+
+def _refuse_unapproved(batch: Batch, workspace: Workspace, variables: Mapping[str, str]) -> None:
+    """The last line of defence: whatever a caller does, only what the batch states can run."""
+    for row in batch.ticked:
+        if not row.command.can_be_ticked:
+            raise CountersignError(f"{row.command.source} is denylisted or was not screened, so nothing was run.")
+    if workspace.in_place != batch.settings.in_place:
+        raise CountersignError("The batch was approved for another kind of workspace, so nothing was run.")
+    if unnamed := sorted(set(variables) - set(batch.settings.variables)):
+        raise CountersignError(f"The batch was not approved with {', '.join(unnamed)}. Approve it again.")
+    for name, value in variables.items():
+        if not (name.isascii() and name.isidentifier()) or "\0" in value:
+            raise CountersignError(f"The variable {name!r} has a name or a value that a shell can't hold. Change it.")
+
+
+@dataclass
+class _Run:
+    batch: Batch
+    workspace: Workspace
+    tree: Tree
+    on_event: Callable[[Event], None]
+    cancel: threading.Event
+    previous: Mapping[str, Previous]
+    go_on: Callable[[], bool] | None
+    _results: list[Result] = field(default_factory=list)
+    _forgiven: int = 0  # Failures that the person chose to go on after.
+    _stopped: bool = False
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        return tuple(self._results)
+
+    def take(self, row: Row, session: Session) -> None:
+        if skip := row.skip or self._reason_to_stop():
+            self.skip(row, skip)
+            return
+        self.on_event(Started(row.command))
+        attempt = session.run(row.command, row.folder, self.on_event, self.cancel)
+        self.revise(session)  # First, since a server that died explains why its client failed.
+        if attempt is None:
+            self.skip(row, "cancelled")
+        else:
+            self._judge(attempt, len(self._results))
+
+    def skip(self, row: Row, reason: Skip | None) -> None:
+        self._results.append(Result(row.command, "skipped", reason))
+        self.on_event(Finished(self._results[-1]))
+
+    def revise(self, session: Session) -> None:
+        for attempt in session.late_failures():
+            place = next(place for place, result in enumerate(self._results) if result.command is attempt.command)
+            self._judge(attempt, place)
+
+    def _judge(self, attempt: Attempt, place: int) -> None:
+        context = Context(
+            self.batch,
+            self.tree,
+            tuple(self._results[:place]),
+            self.previous.get(attempt.command.id),
+            self.workspace.submodules_fetched,
+            self.workspace.lfs_fetched,
+        )
+        self._results[place : place + 1] = [judge(attempt, context)]
+        self.on_event(Finished(self._results[place], attempt))
+
+    def _reason_to_stop(self) -> Skip | None:
+        failures = sum(result.failed for result in self._results)
+        is_due = 0 < self.batch.settings.stop_after <= failures - self._forgiven
+        if is_due and not self._stopped and not self.cancel.is_set():
+            self._stopped, self._forgiven = not (self.go_on and self.go_on()), failures
+        if self._stopped:
+            return "stopped"
+        return "cancelled" if self.cancel.is_set() else None

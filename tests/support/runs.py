@@ -1,0 +1,93 @@
+"""Running commands as a batch, without a doc, and looking for the processes that they leave."""
+
+import os
+import time
+import uuid
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from checks.batches import Batch, Row, Settings
+from checks.execution.sandboxes import usable_sandboxes
+from checks.execution.workspaces import copy_of_checkout, in_place
+from checks.plans import Command
+from checks.results import Finished, Output
+from checks.running import run_batch
+from checks.trees import WorkingTree
+from tests.support.needs import need
+
+
+def need_sandbox(sandbox="bubblewrap"):
+    need(sandbox == "unconfined" or sandbox in usable_sandboxes(), f"{sandbox} does not work here")
+
+
+def batch_of(*commands, sandbox="bubblewrap", timeout=60, stop_after=0, network=False, in_place=False, names=()):
+    """Each command is its text, or a Row."""
+    rows = tuple(
+        each if isinstance(each, Row) else Row(Command(f"id{line}", each, "README.md", line))
+        for line, each in enumerate(commands, 1)
+    )
+    return Batch("widget", None, "docs", rows, Settings(timeout, stop_after, network, sandbox, in_place, names))
+
+
+@dataclass
+class Ran:
+    events: list = field(default_factory=list)
+    results: tuple = ()
+
+    @property
+    def attempts(self):
+        """The last attempt of each row that ran."""
+        finished = (event for event in self.events if isinstance(event, Finished) and event.attempt)
+        return list({event.result.command.id: event.attempt for event in finished}.values())
+
+    @property
+    def exits(self):
+        return [attempt.exit for attempt in self.attempts]
+
+    @property
+    def outputs(self):
+        return [attempt.output.strip() for attempt in self.attempts]
+
+    @property
+    def shown(self):
+        return [(event.stream, event.text) for event in self.events if isinstance(event, Output)]
+
+
+def run(root, *commands, variables=None, cancel=None, go_on=None, on_event=None, **settings):
+    batch = batch_of(*commands, names=tuple(variables or ()), **settings)
+    need_sandbox(batch.settings.sandbox)
+    ran = Ran()
+
+    def hear(event):
+        ran.events.append(event)
+        if on_event:
+            on_event(event)
+
+    with in_place(root) if batch.settings.in_place else copy_of_checkout(root, root.name) as workspace:
+        ran.results = run_batch(
+            batch, workspace, WorkingTree(root), on_event=hear, variables=variables, cancel=cancel, go_on=go_on
+        )
+    return ran
+
+
+def long_sleep():
+    """A `sleep` command that no other test runs, for `running` to look for."""
+    return f"sleep 300.{uuid.uuid4().int % 10**12}"
+
+
+def running(command):
+    """How many processes have exactly this command line."""
+    wanted, count = command.replace(" ", "\0").encode() + b"\0", 0
+    for pid in filter(str.isdecimal, os.listdir("/proc")):
+        try:
+            count += Path(f"/proc/{pid}/cmdline").read_bytes() == wanted
+        except OSError:
+            continue
+    return count
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.02)
