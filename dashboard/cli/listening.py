@@ -34,7 +34,7 @@ def open_site(host: str, port: int) -> socket.socket:
         os.environ["COUNTERSIGN_URL"] = f"http://{name}:{listener.getsockname()[1]}"
     start_django()
 
-    from dashboard.accounts.links import first_admin_link
+    from dashboard.accounts.first_admin import first_admin_link
 
     click.echo(f"Countersign is at {environment.site_url()}/")
     if link := first_admin_link():

@@ -1,0 +1,37 @@
+import pytest
+
+from tests.support.services import Postgres, Redis
+from tests.support.site import Site
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = Postgres()
+    yield server
+    server.remove()
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    """A new, empty database."""
+    return postgres.new_database()
+
+
+@pytest.fixture
+def redis():
+    server = Redis()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def redis_url(redis):
+    return redis.url
+
+
+@pytest.fixture
+def site(tmp_path):
+    """A running `countersign serve` with no settings and no people."""
+    with Site(tmp_path) as site:
+        site.start()
+        yield site
