@@ -1,10 +1,12 @@
 """The one settings file, driven by the environment. docs/settings.md describes every variable."""
 
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import django_stubs_ext
 
+from checks.errors import CountersignError
 from dashboard import environment
 from dashboard.keys import key
 
@@ -37,6 +39,11 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
+    "allauth",
+    "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
+    "axes",
     "dashboard.audit",
     "dashboard.accounts",
     "dashboard.repos",
@@ -55,6 +62,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
 ]
 
 TEMPLATES = [
@@ -79,6 +87,30 @@ WHITENOISE_USE_FINDERS = True  # So that no install needs `collectstatic`.
 AUTH_USER_MODEL = "accounts.User"
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
+]
+
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = "dashboard.accounts.throttling.failure_limit"
+AXES_CLIENT_IP_CALLABLE = "dashboard.accounts.throttling.client_address"
+AXES_USERNAME_CALLABLE = "dashboard.accounts.throttling.counted_name"
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_DISABLE_ACCESS_LOG = True  # The audit trail has it.
+SILENCED_SYSTEM_CHECKS = ["axes.W002"]  # Its middleware only draws a lock-out page, and the sign-in page does that.
+
+OIDC_ISSUER = environment.url("COUNTERSIGN_OIDC_ISSUER", ("https", "http"))
+OIDC_CLIENT_ID = environment.text("COUNTERSIGN_OIDC_CLIENT_ID")
+OIDC_CLIENT_SECRET = environment.text("COUNTERSIGN_OIDC_CLIENT_SECRET")
+OIDC_NAME = environment.text("COUNTERSIGN_OIDC_NAME", "single sign-on")
+OIDC_DOMAINS = environment.text("COUNTERSIGN_OIDC_DOMAINS").lower().replace(",", " ").split()
+if bool(OIDC_ISSUER) != bool(OIDC_CLIENT_ID):
+    raise CountersignError("Set both COUNTERSIGN_OIDC_ISSUER and COUNTERSIGN_OIDC_CLIENT_ID, or neither.")
+SOCIALACCOUNT_ADAPTER = "dashboard.accounts.oidc.Adapter"
 
 _HOST = urlsplit(SITE_URL).hostname or ""
 _HTTPS = SITE_URL.startswith("https:")
@@ -110,7 +142,7 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"dashboard": {"level": "INFO"}, "django.request": {"level": "ERROR"}},
+    "loggers": {"axes": {"level": "ERROR"}, "dashboard": {"level": "INFO"}, "django.request": {"level": "ERROR"}},
 }
 
 django_stubs_ext.monkeypatch()  # Lets annotations subscript Django's generic classes.

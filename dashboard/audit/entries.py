@@ -25,6 +25,10 @@ class Entry:
     hash: str
 
     @property
+    def is_intact(self) -> bool:
+        return hash_of(self.text) == self.hash
+
+    @property
     def line(self) -> str:
         """The stored bytes with the hash as a last key. They are never encoded anew, which could hide a change."""
         return f'{self.text[:-1]},"hash":{json.dumps(self.hash)}}}\n'

@@ -48,6 +48,20 @@ class Event(models.Model):
     def entry(self) -> Entry:
         return Entry(self.canonical, self.hash)
 
+    @cached_property
+    def readable(self) -> dict[str, Any]:
+        """The body to show. An event that was tampered with may hold anything, and must not break its page."""
+        if self.entry.is_intact:
+            return self.body
+        actor = {"id": None, "name": "Someone", "role": None, "via": "", "address": "", "token": None}
+        about = {"number": self.number, "at": self.at.isoformat(), "action": "event.altered"}
+        return {**about, "actor": actor, "repo": None, "details": {"stored": self.canonical}}
+
+    def commands_under(self, name: str) -> list[dict[str, Any]]:
+        """The commands that a detail lists, such as `commands` or `excluded`."""
+        rows = self.readable["details"].get(name)
+        return [row for row in rows if isinstance(row, dict) and "cmd" in row] if isinstance(rows, list) else []
+
 
 class CommandText(models.Model):
     """The commands of one or more events. Batches repeat, so a search reads far fewer of these than of events."""

@@ -1,5 +1,6 @@
 """Appending to the trail."""
 
+import json
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any, Protocol
@@ -42,7 +43,7 @@ def record(actor: Acting, action: str, *, repo: Named | None = None, **details: 
                 "action": action,
                 "actor": dict(actor.for_the_record()),
                 "repo": {"id": repo.pk, "name": repo.name} if repo else None,
-                "details": details,
+                "details": json.loads(json.dumps(details)),  # As it will read back: keys are text, and sort as text.
             }
         )
         # The columns come from the bytes, as they will when the event is verified.

@@ -1,0 +1,148 @@
+"""Events in plain words. An action that is not listed here still reads sensibly."""
+
+import json
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from checks.visible import visible
+
+Details = Mapping[str, Any]
+
+# Each action's name in a filter, and what follows the actor's name. A {field} is a phrase below, or else a detail.
+ACTIONS: dict[str, tuple[str, str]] = {
+    "plan.requested": ("Plan requested", "requested a {kind} plan for {place}"),
+    "batch.changed": ("Batch changed", "changed the batch for {place}{ticks}"),
+    "plan.approved": ("Plan approved", "approved {commands} for {place}{left_out}{waiting}"),
+    "plan.declined": ("Plan declined", "declined {commands} for {place}"),
+    "plan.failed": ("Plan failed", "could not read a plan for {place}"),
+    "plan.superseded": ("Plan superseded", "replaced the plan for {place} with a newer one"),
+    "plan.expired": ("Plan expired", "marked the plan for {place} as expired"),
+    "run.started": ("Run started", "started run {run} of {place}"),
+    "run.cancelled": ("Run cancelled", "cancelled run {run} of {place}"),
+    "run.ended": ("Run ended", "ended run {run} of {place} as {ending}"),
+    "standing.granted": ("Standing approval given", "gave a standing approval of {commands} for {place}{waiting}"),
+    "standing.used": ("Standing approval used", "queued run {run} of {place} under standing approval {standing}"),
+    "standing.revoked": ("Standing approval revoked", "revoked standing approval {standing} for {place}"),
+    "standing.lapsed": (
+        "Standing approval lapsed",
+        "ended standing approval {standing} for {place}: the batch changed",
+    ),
+    "standing.expired": ("Standing approval expired", "marked standing approval {standing} for {place} as expired"),
+    "repo.registered": ("Repository registered", "registered {repo} from {url}"),
+    "repo.changed": ("Repository settings changed", "changed the settings of {repo}: {changes}"),
+    "repo.removed": ("Repository removed", "removed {repo}"),
+    "credential.set": ("Git credential saved", "saved a git {kind} for {holder}"),
+    "credential.removed": ("Git credential removed", "removed the git {kind} for {holder}"),
+    "variable.set": ("Variable saved", "saved the variable {name} for {repo}"),
+    "variable.removed": ("Variable removed", "removed the variable {name} from {repo}"),
+    "policy.changed": ("Site settings changed", "changed the site's settings: {changes}"),
+    "session.started": ("Signed in", "signed in with {proof}"),
+    "session.ended": ("Signed out", "signed out"),
+    "session.failed": ("Sign-in failed", "failed to sign in as {claimed}"),
+    "session.throttled": ("Sign-in throttled", "failed to sign in as {claimed} too often, and must wait"),
+    "invitation.created": ("Invitation created", "created an invitation for a new {role}"),
+    "invitation.withdrawn": ("Invitation withdrawn", "withdrew an invitation for a new {role}"),
+    "user.first_admin": ("First admin created", "became the first admin"),
+    "user.added": ("Person added", "added {user} as {a_role}"),
+    "user.joined": ("Invitation accepted", "accepted an invitation and joined as {a_role}"),
+    "user.signed_up": ("Joined by single sign-on", "joined as {a_role} through {issuer}"),
+    "user.connected": ("Single sign-on connected", "connected their account to {issuer}"),
+    "user.role_changed": ("Role changed", "changed {user}'s {changes}"),
+    "user.deactivated": ("Person deactivated", "deactivated {user}"),
+    "user.reactivated": ("Person reactivated", "reactivated {user} as {a_role}"),
+    "user.removed": ("Person removed", "removed the account {user}"),
+    "user.reset_issued": ("Reset link issued", "issued a password reset link for {user}"),
+    "user.password_reset": ("Password reset", "set a new password with a reset link"),
+    "user.password_changed": ("Password changed", "changed their password"),
+    "user.email_changed": ("Email changed", "changed their {changes}"),
+    "token.created": ("Token created", "created the token “{label}” for {user}, with the scopes {scopes}"),
+    "token.revoked": ("Token revoked", "revoked {user}'s token “{label}”"),
+    "event.altered": ("", "has altered this event in the database: it doesn't match its hash"),
+}
+_PROOFS = {"password": "a password", "link": "a one-time link", "oidc": "single sign-on"}
+
+
+def sentence(body: Details) -> str:
+    return f"{visible(body['actor']['name'])} {predicate(body)}"
+
+
+def predicate(body: Details) -> str:
+    """What the actor did. Hidden characters are spelled out, and it is plain text that still needs escaping."""
+    fields = _Fields({**body["details"], "repo": body["repo"]["name"]} if body["repo"] else body["details"])
+    try:
+        text = ACTIONS[body["action"]][1].format_map(fields)
+    except (KeyError, TypeError):
+        text = _unlisted(body["action"], fields.details)
+    return visible(" ".join(text.split("\n"))) + "."
+
+
+def in_words(value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if value in (None, "", [], {}):
+        return "none"
+    if isinstance(value, list):
+        return ", ".join(map(in_words, value))
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else str(value)
+
+
+def _unlisted(action: str, details: Details) -> str:
+    noun, _, verb = action.replace("_", " ").partition(".")
+    text = f"{verb} the {noun}" if verb else f"recorded “{noun}”"
+    if "repo" in details:
+        text += f" for {details['repo']}"
+    if isinstance(details.get("before"), dict) and isinstance(details.get("after"), dict) and _changes(details):
+        text += f": {_changes(details)}"
+    return text
+
+
+def _changes(details: Details) -> str:
+    before, after = details["before"], details["after"]
+    return "; ".join(
+        f"{name.replace('_', ' ')} from {in_words(before.get(name))} to {in_words(after.get(name))}"
+        for name in {**before, **after}
+        if before.get(name) != after.get(name)
+    )
+
+
+def _place(details: Details) -> str:
+    revision = " at ".join(part for part in (details.get("branch"), (details.get("commit") or "")[:7]) if part)
+    return f"{details['repo']} ({revision})" if revision else str(details["repo"])
+
+
+def _count(rows: list[Any]) -> str:
+    return "1 command" if len(rows) == 1 else f"{len(rows):,} commands"
+
+
+def _ticks(details: Details) -> str:
+    parts = [f"{verb} {_count(details[verb])}" for verb in ("included", "excluded") if details.get(verb)]
+    parts += filter(None, [_changes(details)])
+    return f": {'; '.join(parts)}" if parts else ""
+
+
+def _ending(details: Details) -> str:
+    counts = f"{details['passed']} passed, {details['failed']} failed, {details['skipped']} skipped"
+    return f"{details['state']}: {counts}"
+
+
+_PHRASES: dict[str, Callable[[Details], str]] = {
+    "a_role": lambda details: f"{'an' if details['role'].startswith('a') else 'a'} {details['role']}",
+    "changes": _changes,
+    "claimed": lambda details: details["user"] or "an unknown name",
+    "commands": lambda details: _count(details["commands"]),
+    "ending": _ending,
+    "holder": lambda details: details.get("repo") or details["host"],
+    "left_out": lambda details: f", with {len(details['excluded'])} excluded" if details.get("excluded") else "",
+    "place": _place,
+    "proof": lambda details: _PROOFS[details["method"]],
+    "ticks": _ticks,
+    "waiting": lambda details: "; a second approval was still needed" if details.get("missing_approvals") else "",
+}
+
+
+class _Fields:
+    def __init__(self, details: Details) -> None:
+        self.details = details
+
+    def __getitem__(self, name: str) -> str:
+        return _PHRASES[name](self.details) if name in _PHRASES else in_words(self.details[name])

@@ -1,0 +1,98 @@
+"""`countersign audit`: exporting, signing and verifying the audit trail."""
+
+import sys
+from typing import NoReturn, TextIO
+
+import click
+
+from checks.visible import visible
+from dashboard.audit import checkpoints
+from dashboard.audit.chain import Finding, check_chain, read_export
+from dashboard.audit.checkpoints import Checkpoint
+from dashboard.cli.startup import start_django
+
+# A stray byte becomes U+FFFD, so it counts against the event that holds it.
+_TEXT_FILE = click.File(encoding="utf-8-sig", errors="replace")
+
+
+@click.group("audit")
+def command() -> None:
+    """Export, sign and verify the audit trail."""
+
+
+@command.command()
+@click.option("--format", "kind", type=click.Choice(["jsonl", "csv"]), default="jsonl", help="Only jsonl verifies.")
+def export(kind: str) -> None:
+    """Print every event, oldest first, as JSON Lines."""
+    start_django()
+    from dashboard.audit.exports import FORMATS
+    from dashboard.audit.models import Event
+
+    for piece in FORMATS[kind].write(Event.objects.all()):
+        click.echo(piece.encode(), nl=False)
+
+
+@command.command()
+def checkpoint() -> None:
+    """Print a signed statement of the trail's last event. Keep it away from this server."""
+    start_django()
+    from dashboard.audit.verifying import make_checkpoint
+
+    click.echo(make_checkpoint().line, nl=False)
+
+
+@command.command()
+def key() -> None:
+    """Print the public key that checkpoints are verified with."""
+    click.echo(checkpoints.public_key())
+
+
+@command.command()
+@click.argument("file", type=_TEXT_FILE, required=False)
+@click.option("--checkpoint", "kept", type=_TEXT_FILE, multiple=True, help="A file of checkpoints. It may be repeated.")
+@click.option("--public-key", metavar="KEY", help="The key that must have signed them, as `audit key` prints it.")
+def verify(file: TextIO | None, kept: tuple[TextIO, ...], public_key: str | None) -> None:
+    """Check the database, or the export FILE, and name the first bad event. Exits 1 if it has been altered."""
+    given = [each for held in kept for each in checkpoints.parse_checkpoints(held.read(), held.name)]
+    trusted = checkpoints.parse_public_key(public_key) if public_key is not None else None
+    if trusted and not given:
+        raise click.UsageError("--public-key checks a checkpoint's signature. Give one with --checkpoint.")
+    if given and not trusted and file is None:
+        trusted = checkpoints.public_key()
+    for each in given:
+        if objection := each.objection(trusted):
+            _fail(objection)
+    if file is None:
+        finding = _verify_database(given, trusted)
+    else:
+        finding = check_chain(read_export(file), [each.anchor for each in given])
+    if finding.problem:
+        _fail(finding.problem)
+    click.echo("\n".join(_summary(finding, given, trusted)))
+
+
+def _verify_database(given: list[Checkpoint], trusted: str | None) -> Finding:
+    start_django()
+    from dashboard.accounts.actors import OPERATOR
+    from dashboard.audit.verifying import verify_trail
+
+    found = verify_trail(OPERATOR.name, given, trusted)
+    return Finding(found.events, found.head, found.problem)
+
+
+def _summary(finding: Finding, given: list[Checkpoint], trusted: str | None) -> list[str]:
+    if not finding.events:
+        return ["There are no events, so nothing was checked."]
+    lines = [f"The chain holds from event 1 to event {finding.events}, whose hash is {finding.head}."]
+    if not given:
+        return [*lines, "Only a checkpoint can show a cut tail or a full rewrite: pass one with --checkpoint."]
+    lines.append(f"Up to event {max(each.number for each in given)}, it is also what was signed.")
+    if not trusted:
+        signers = ", ".join(sorted({each.public_key for each in given}))
+        lines.append(f"The signer was {signers}. Pass --public-key to check that this is your site's key.")
+    return lines
+
+
+def _fail(problem: str) -> NoReturn:
+    click.echo(visible(problem))
+    sys.exit(1)
