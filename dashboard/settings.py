@@ -48,6 +48,7 @@ INSTALLED_APPS = [
     "dashboard.accounts",
     "dashboard.repos",
     "dashboard.runs",
+    "dashboard.pages",
 ]
 
 MIDDLEWARE = [
@@ -62,6 +63,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "dashboard.pages.errors.RefusalMiddleware",
     "allauth.account.middleware.AccountMiddleware",
 ]
 
@@ -117,6 +119,7 @@ _HTTPS = SITE_URL.startswith("https:")
 ALLOWED_HOSTS = [f"[{_HOST}]" if ":" in _HOST else _HOST, "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 SESSION_COOKIE_NAME = "countersign_session"  # Cookies ignore ports, and other Django sites share localhost.
+CSRF_FAILURE_VIEW = "dashboard.pages.errors.csrf_failure"
 CSRF_COOKIE_NAME = "countersign_csrf"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _HTTPS
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _HTTPS

@@ -1,0 +1,104 @@
+"""The components that every page is built from."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any
+
+from django import template
+from django.template import RequestContext
+from django.urls import NoReverseMatch, reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from checks.reports import wording
+from dashboard.accounts.models import Role, User
+from dashboard.pages import tabs, text
+from dashboard.pages.icons import icon
+from dashboard.pages.statuses import LOOKS
+from dashboard.repos.models import Repository
+from dashboard.runs.inbox import waiting_for
+from dashboard.runs.models import Run
+
+register = template.Library()
+register.simple_tag(icon)
+register.filter(text.shown)
+register.filter(text.prose)
+register.filter(wording.duration)
+register.filter(wording.counted)
+
+
+@register.simple_tag
+def pill(status: str, label: str = "") -> SafeString:
+    look = LOOKS[status]
+    return format_html('<span class="pill {}">{}{}</span>', look.tone, icon(look.icon), label or look.label)
+
+
+@register.simple_tag
+def run_pill(run: Run) -> SafeString:
+    """A finished run's outcome, or any other's state."""
+    return pill(run.outcome if run.state == Run.State.FINISHED else run.state)
+
+
+@register.simple_tag
+def notice(level: str, message: str) -> SafeString:
+    look, role = LOOKS[level], "alert" if level == "error" else "status"
+    html = '<div class="notice {}" role="{}">{}<p>{}</p></div>'
+    return format_html(html, look.tone, role, icon(look.icon), text.prose(message))
+
+
+@register.simple_block_tag
+def empty_state(content: str, heading: str, symbol: str = "info") -> SafeString:
+    return format_html('<div class="empty">{}<h2>{}</h2>{}</div>', icon(symbol), heading, content)
+
+
+@register.filter
+def when(moment: datetime | None, style: str = "relative") -> str:
+    """In UTC, which the browser turns into local time: "5 minutes ago", or with "exact" the date and time."""
+    if not moment:
+        return ""
+    utc = moment.astimezone(UTC)
+    html = '<time datetime="{}" data-local="{}">{}</time>'
+    return format_html(html, utc.isoformat(timespec="seconds"), style, f"{utc:%Y-%m-%d %H:%M} UTC")
+
+
+@register.filter
+def has_role(user: object, role: str) -> bool:
+    return isinstance(user, User) and user.has_role(role)
+
+
+@register.inclusion_tag("components/tabs.html", takes_context=True)
+def site_tabs(context: RequestContext) -> dict[str, Any]:
+    links = _links(context, tabs.SITE_TABS)
+    if has_role(context["user"], Role.APPROVER):
+        next(link for link in links if link["name"] == "inbox")["count"] = waiting_for(context["user"]).count()
+    return {"label": "Site", "tabs": links}
+
+
+@register.inclusion_tag("components/tabs.html", takes_context=True)
+def repository_tabs(context: RequestContext, repository: Repository) -> dict[str, Any]:
+    return {"label": "Repository", "tabs": _links(context, tabs.REPOSITORY_TABS, repository.pk)}
+
+
+@register.inclusion_tag("components/tabs.html", takes_context=True)
+def settings_tabs(context: RequestContext) -> dict[str, Any]:
+    return {"label": "Settings", "tabs": _links(context, tabs.SETTINGS_TABS)}
+
+
+def _links(context: RequestContext, entries: Iterable[tabs.Tab], *args: int) -> list[dict[str, Any]]:
+    """The tabs that this person may open. The current one has the longest URL that the page's own starts with."""
+    links: list[dict[str, Any]] = [
+        {"label": tab.label, "name": tab.url_name, "url": _url(tab.url_name, args)}
+        for tab in entries
+        if has_role(context["user"], tab.role)
+    ]
+    path = context["request"].path
+    above = [link for link in links if path.startswith(link["url"])]
+    current = max(above, key=lambda link: len(link["url"]), default=None)
+    return [link | {"current": link is current} for link in links]
+
+
+def _url(name: str, args: tuple[int, ...]) -> str:
+    try:
+        return reverse(name, args=args)
+    except NoReverseMatch:
+        return "#"

@@ -1,0 +1,25 @@
+"""Other people's text as HTML. It stays text, and nothing in it is invisible."""
+
+import re
+
+from django.utils.html import escape
+from django.utils.safestring import SafeString
+
+from checks.visible import visible
+
+_SPELLED_OUT = re.compile(r"&lt;U\+[0-9A-F]{4,6}&gt;")
+_CODE = re.compile(r"`([^`\n]+)`")
+
+
+def shown(text: object) -> SafeString:
+    """Escaped, with each hidden character spelled out and marked."""
+    plain = str(text)
+    spelled = visible(plain)
+    if spelled == plain:
+        return escape(plain)
+    return SafeString(_SPELLED_OUT.sub(r'<mark class="unseen">\g<0></mark>', escape(spelled)))
+
+
+def prose(text: object) -> SafeString:
+    """A sentence of ours, in which backticks mark code."""
+    return SafeString(_CODE.sub(r"<code>\1</code>", shown(text)))
