@@ -3,16 +3,17 @@
 import hashlib
 import os
 import stat
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from checks.execution.activity import Activity
 from checks.execution.history import SLOW_SECONDS
 from checks.git import git, records
 from checks.limits import MB
 
 _MAX_HASHED_BYTES = 256 * MB
-_Stamp = tuple[int, int, int] | None
+_FEW_FILES = 500  # Looking at this many costs less than watching their folders.
 
 
 @dataclass(frozen=True)
@@ -34,41 +35,46 @@ def tracked_files(root: Path, env: Mapping[str, str]) -> Tracked:
     return Tracked(contents, frozenset(records(modified + converted)), "sha256" if is_sha256 else "sha1")
 
 
+def _by_folder(paths: Iterable[str]) -> dict[str, list[str]]:
+    """With an entry for every folder above them too."""
+    folders: dict[str, list[str]] = {}
+    for path in paths:
+        folder = path.rpartition("/")[0]
+        folders.setdefault(folder, []).append(path)
+        while folder and (folder := folder.rpartition("/")[0]) not in folders:
+            folders[folder] = []
+    return folders
+
+
 class Changes:
     """The files belong to the sandbox, so nothing here blocks on a pipe, reads without bound or shows what it read."""
 
     def __init__(self, root: Path, tracked: Tracked) -> None:
         self._root, self._hash_name = root, tracked.hash_name
-        self._paths = list(tracked.contents)
-        self._encoded = [os.fsencode(path) for path in self._paths]
-        self._stamps = self._stamp_all()
+        self._files = _by_folder(tracked.contents)
+        self._activity = Activity(root, self._files) if len(tracked.contents) > _FEW_FILES else None
+        self._stamps = {path: self._stamp(path) for path in tracked.contents}
         self._contents = {**tracked.contents, **{path: self._content(path) for path in tracked.unsure}}
 
     def since_last_look(self) -> tuple[str, ...]:
-        before, self._stamps = self._stamps, self._stamp_all()
-        if before == self._stamps:
-            return ()
-        touched = [path for path, old, new in zip(self._paths, before, self._stamps, strict=True) if old != new]
-        now = {path: self._content(path) for path in touched}
-        changed = tuple(path for path in touched if now[path] != self._contents[path])
-        self._contents |= now
+        folders = self._activity.written() if self._activity else self._files
+        stamps = {path: self._stamp(path) for folder in folders for path in self._files[folder]}
+        contents = {path: self._content(path) for path, stamp in stamps.items() if stamp != self._stamps[path]}
+        changed = tuple(sorted(path for path, content in contents.items() if content != self._contents[path]))
+        self._stamps |= stamps
+        self._contents |= contents
         return changed
 
-    def _stamp_all(self) -> list[_Stamp]:
+    def close(self) -> None:
+        if self._activity:
+            self._activity.close()
+
+    def _stamp(self, path: str) -> tuple[int, int, int] | None:
         try:
-            root = os.open(self._root, os.O_PATH | os.O_DIRECTORY | os.O_NOFOLLOW)
+            facts = os.lstat(f"{self._root}/{path}")
         except OSError:
-            return [None] * len(self._paths)
-        stamps: list[_Stamp] = []
-        lstat, add = os.lstat, stamps.append  # This loop is most of a command's cost in a large repository.
-        for path in self._encoded:
-            try:
-                facts = lstat(path, dir_fd=root)
-                add((facts.st_ctime_ns, facts.st_ino, facts.st_size))
-            except OSError:
-                add(None)
-        os.close(root)
-        return stamps
+            return None
+        return facts.st_ctime_ns, facts.st_ino, facts.st_size
 
     def _content(self, path: str) -> str:
         """As git would list it."""

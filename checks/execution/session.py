@@ -150,7 +150,7 @@ def open_session(settings: Settings, workspace: Workspace, variables: Mapping[st
             supervisor,
             Shell(supervisor, confinement.places, {**env, **variables}),
             Watch(supervisor.pid, workspace.places.base),
-            Changes(workspace.root, workspace.tracked),
+            stack.enter_context(contextlib.closing(Changes(workspace.root, workspace.tracked))),
             {*variables.values(), *installs.secrets},
             settings.timeout,
         )

@@ -55,7 +55,7 @@ def _follow(link: socket.socket, alarm: int, leader: int) -> None:
     alive = True
     while alive:
         wait = None if status is None else max(0, report_at - time.monotonic())
-        ready = select.select([link, alarm], [], [], wait)[0]
+        ready = select.select([link.fileno(), alarm], [], [], wait)[0]
         if alarm in ready:
             os.read(alarm, 4096)
         ended, alive = processes.reap()
@@ -63,7 +63,7 @@ def _follow(link: socket.socket, alarm: int, leader: int) -> None:
             status, report_at, leader = ended.pop(leader), time.monotonic() + _SETTLE_SECONDS, 0
         for pid, orphan_status in ended.items():
             _report(link, orphan=pid, exit=orphan_status)
-        if link in ready:
+        if link.fileno() in ready:
             status = processes.end_descendants(_grace(link)).get(leader, status)
             alive = False
         if status is not None and (not alive or time.monotonic() >= report_at):

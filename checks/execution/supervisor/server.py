@@ -30,11 +30,11 @@ def serve(control: socket.socket) -> None:
     alarm = processes.child_alarm()
     keepers: set[int] = set()
     while True:
-        ready = select.select([control, alarm], [], [])[0]
+        ready = select.select([control.fileno(), alarm], [], [])[0]
         if alarm in ready:
             os.read(alarm, 4096)
             _tend(keepers)
-        if control in ready:
+        if control.fileno() in ready:
             message, descriptors, _, _ = socket.recv_fds(control, 1, _MAX_DESCRIPTORS)
             if not message:
                 return

@@ -1,0 +1,126 @@
+"""What this machine offers a run, and how to improve it."""
+
+import os
+import shutil
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from checks.batches import Sandbox, Settings
+from checks.errors import CountersignError
+from checks.execution import network, sandboxes
+from checks.execution.tools import missing_programs
+from checks.git import git
+from checks.home import data_folder
+from checks.limits import GB, size_in_words
+from checks.plans import Command
+
+State = Literal["ok", "weak", "missing"]  # With anything missing, no batch can run.
+_TOOLCHAINS = ("python3", "node", "npm", "make", "cc", "cargo", "go", "java", "ruby", "uv", "git-lfs")
+_AMPLE_BYTES = 2 * GB
+_TRIAL_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Offer:
+    name: str
+    state: State
+    detail: str
+    advice: str = ""
+
+
+def offers() -> Iterator[Offer]:
+    sandbox = sandboxes.best_sandbox()
+    yield _sandbox(sandbox)
+    for program in ("git", "bash"):
+        path = shutil.which(program)
+        yield Offer(program, "ok", path) if path else Offer(program, "missing", "Not on PATH.", f"Install {program}.")
+    yield _data_folder()
+    if sys.platform != "linux":
+        return
+    if sandbox == "bubblewrap":
+        yield _network()
+    yield _limits()
+    yield _toolchains()
+    if sandbox != "unavailable":
+        yield _trial(sandbox)
+
+
+def _sandbox(sandbox: Sandbox) -> Offer:
+    detail = sandboxes.describe(sandbox, network=False)
+    if sandbox == "bubblewrap":
+        return Offer("sandbox", "ok", detail[0])
+    if sandbox == "landlock":
+        return Offer("sandbox", "weak", " ".join(detail), sandboxes.how_to_get_bubblewrap())
+    return Offer("sandbox", "missing", *detail)
+
+
+def _network() -> Offer:
+    detail = sandboxes.describe("bubblewrap", network=True)[-1]
+    if network.fault():
+        return Offer("network", "weak", detail, "Install slirp4netns and util-linux, and allow /dev/net/tun.")
+    return Offer("network", "ok", detail)
+
+
+def _data_folder() -> Offer:
+    folder = data_folder()
+    nearest = next(each for each in (folder, *folder.parents) if os.path.exists(each))
+    move = "Point COUNTERSIGN_HOME at a writable folder on a disk with room for workspaces."
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        return Offer("data folder", "missing", f"{folder} can't be written.", move)
+    free = shutil.disk_usage(nearest).free
+    detail = f"{folder}, with {size_in_words(free)} free."
+    return Offer("data folder", "ok", detail) if free >= _AMPLE_BYTES else Offer("data folder", "weak", detail, move)
+
+
+def _limits() -> Offer:
+    from checks.execution import cgroups, watch  # Only Linux can import these.
+
+    values = ". ".join(f"{name.capitalize()}: {limit}" for name, limit in watch.LIMITS.items())
+    if parent := cgroups.delegated():
+        return Offer("limits", "ok", f"{values}. A cgroup under {parent} enforces memory and processes.")
+    return Offer(
+        "limits",
+        "weak",
+        f"{values}. Memory and processes are watched, so a burst can pass them for a moment.",
+        f"Run Countersign in a delegated cgroup (systemd's Delegate=yes), or name one in {cgroups.VARIABLE}.",
+    )
+
+
+def _toolchains() -> Offer:
+    missing = missing_programs(_TOOLCHAINS)
+    found = ", ".join(name for name in _TOOLCHAINS if name not in missing) or "none"
+    return Offer("toolchains", "ok", f"On PATH: {found}. Not on PATH: {', '.join(missing) or 'none'}.")
+
+
+def _trial(sandbox: Sandbox) -> Offer:
+    """A real run of fixed commands of our own, in an empty repository."""
+    from checks.execution.session import open_session
+    from checks.execution.workspaces import copy_of_checkout
+
+    trials = {"shell": "touch file", "pip": 'test -x "${PATH%%:*}/pip"'}
+    try:
+        with tempfile.TemporaryDirectory() as empty:
+            git(Path(empty), "init", "--quiet")
+            with (
+                copy_of_checkout(Path(empty), "trial") as workspace,
+                open_session(Settings(_TRIAL_SECONDS, 0, False, sandbox), workspace, {}) as session,
+            ):
+                shell, pip = (
+                    session.run(Command(name, text, "", 0), None, lambda _: None, threading.Event())
+                    for name, text in trials.items()
+                )
+    except CountersignError as error:
+        return Offer("trial run", "missing", str(error))
+    if not shell or shell.exit != 0:
+        return Offer(
+            "trial run", "missing", f"A command failed in the sandbox: {shell.output.strip() if shell else ''}"
+        )
+    if not pip or pip.exit != 0:
+        advice = "Install your Python's venv package, such as `apt install python3-venv`."
+        return Offer("trial run", "weak", "Commands run, but their private virtualenv has no pip.", advice)
+    return Offer("trial run", "ok", "A command ran in the sandbox, with a private virtualenv.")
