@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator
 
 from checks.batches import Batch, Options, Row
-from checks.cli.changes import changes_since
+from checks.changes import changes_since
 from checks.cli.display import Display, Piece, styled
 from checks.cli.options import Proposal
 from checks.cli.preview_rows import RowTable

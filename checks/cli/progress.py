@@ -1,4 +1,4 @@
-"""A run as it happens: on a terminal a live view of the running command, and in a log a line as each starts and ends."""
+"""A run as it happens: a live view of the running command on a terminal, and plain lines in a log."""
 
 import time
 from collections import defaultdict

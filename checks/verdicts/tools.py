@@ -1,10 +1,39 @@
-"""Tools that the runner lacks, for the preview."""
+"""Tools that the runner lacks, so that the preview can say so before anything runs."""
+
+import re
 
 from checks.execution.tools import missing_programs
-from checks.plans import Plan
+from checks.plans import Command, Plan
 from checks.trees import Tree
+from checks.verdicts.advice import how_to_install, known_way
+from checks.verdicts.earlier import defines, installs
+from checks.verdicts.manifests import Manifests
+from checks.verdicts.steps import does
+
+_PROVIDING = re.compile(r"\b(?:install|i|ci|add|get|sync|enable|curl|wget|alias|yarn)\b|\(\)")
 
 
 def missing_tools(plan: Plan, tree: Tree) -> dict[str, tuple[str, ...]]:
-    missing = {command.id: missing_programs(command.screening.programs) for command in plan.commands}
-    return {id: tuple(f"This runner lacks `{name}`." for name in names) for id, names in missing.items() if names}
+    """Sentences by command id, for tools that neither the project's manifests nor an earlier row provide."""
+    missing = set(missing_programs(name for command in plan.commands for name in command.screening.programs))
+    if not missing:
+        return {}
+    manifests = Manifests(tree)
+    missing = {name for name in missing if name != plan.repo and not manifests.provider(name)}
+    warnings = {}
+    has_dependencies = False  # They bring programs of their own, which no manifest of this project's names.
+    for command in plan.commands:
+        if missing and _may_provide(command):
+            missing = {name for name in missing if not installs(command, name) and not defines(command, name)}
+            has_dependencies = has_dependencies or does(command, "node-deps", "python-deps")
+        names = [name for name in command.screening.programs if name in missing]
+        names = [name for name in names if known_way(name) or not has_dependencies]
+        if names:
+            warnings[command.id] = tuple(f"The runner lacks `{name}`. {how_to_install(name)}" for name in names)
+    return warnings
+
+
+def _may_provide(command: Command) -> bool:
+    """A row that can't run here installs nothing here."""
+    runs = command.can_be_ticked and "other-platform" not in command.hints
+    return runs and bool(command.screening.unfolded or _PROVIDING.search(command.text))

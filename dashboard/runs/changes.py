@@ -3,7 +3,7 @@
 import difflib
 from dataclasses import asdict, dataclass
 
-from checks.cli.changes import changes_since
+from checks.changes import changes_since
 from checks.history import Approved
 from checks.plans import Command, Unfolded
 from dashboard.runs.models import Batch, Run

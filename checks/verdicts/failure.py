@@ -1,0 +1,123 @@
+"""A failed attempt, with the views of it and of the repository that the rules share."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from checks.plans import Command
+from checks.results import Attempt, Blame
+from checks.shell.calls import Call
+from checks.terminal import plain
+from checks.trees import Tree, Unreadable
+from checks.verdicts.context import Context
+from checks.verdicts.manifests import Manifests
+from checks.verdicts.steps import own_calls
+
+_LONGEST_LINE = 600
+_HEAD, _MIDDLE, _TAIL = 500, 1000, 1500
+_ALARMING = re.compile(r"rror|ERR|FAIL|[Ff]ail|fatal|not ok|not found|No such|denied|panic")
+# A passing test's name, or source code quoted in a traceback, may hold any message without its having happened.
+_QUOTED = re.compile(
+    r"^\s*(?:ok\b|[✓✔√]|PASS\b|--- PASS|=== RUN|# Subtest)|\.\.\. (?:ok|skipped)\b|\b(?:PASSED|SKIPPED|XFAIL)\b"
+    r"|^\s*>?\s*\d+ \| |^[>\s]\s+(?:raise|assert|self\.assert\w+|except|with|def|print|return|if|throw|expect)\b"
+    r"|^checking |^-- (?:Looking|Check|Performing)|^\s*(?:echo|printf) "
+)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    blame: Blame
+    next_step: str
+    evidence: str = ""  # Empty: the line that the sign was seen on.
+
+
+@dataclass(frozen=True)
+class Clue:
+    """A line that shows a sign, and the thing that it names."""
+
+    line: str
+    name: str = ""
+    index: int = 0  # In `Failure.lines`.
+
+
+@dataclass(frozen=True)
+class Failure:
+    attempt: Attempt
+    context: Context
+
+    @property
+    def command(self) -> Command:
+        return self.attempt.command
+
+    @property
+    def tree(self) -> Tree:
+        return self.context.tree
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """The output's lines that aren't blank. Of a long one: both ends, and the alarming lines between."""
+        lines = [line for line in plain(self.attempt.output).split("\n") if line and not line.isspace()]
+        if len(lines) > _HEAD + _MIDDLE + _TAIL:
+            middle = [line for line in lines[_HEAD:-_TAIL] if _ALARMING.search(line) and not _QUOTED.search(line)]
+            lines = lines[:_HEAD] + middle[:_MIDDLE] + lines[-_TAIL:]
+        return [line[:_LONGEST_LINE].rstrip() for line in lines]
+
+    @cached_property
+    def reported(self) -> list[tuple[int, str]]:
+        """The numbered lines that report something, as opposed to quoting it."""
+        return [(index, line) for index, line in enumerate(self.lines) if not _QUOTED.search(line)]
+
+    def find(self, pattern: str) -> str | None:
+        search = re.compile(pattern).search
+        return next((line for _, line in self.reported if search(line)), None)
+
+    def around(self, clue: Clue, before: int, after: int) -> str:
+        return "\n".join(self.lines[max(clue.index - before, 0) : clue.index + after + 1])
+
+    @cached_property
+    def calls(self) -> tuple[Call, ...]:
+        return own_calls(self.command)
+
+    def typed(self, word: str) -> bool:
+        """Whether the doc itself names `word`, as opposed to a script or target that it calls."""
+        return bool(word) and bool(re.search(rf"(?<![\w.-]){re.escape(word)}(?![\w-]|\.\w)", self.command.text))
+
+    @cached_property
+    def folder(self) -> str:
+        """Where its work happened: where it started, moved by its own `cd` into folders that the repository has."""
+        folder = self.inside(self.attempt.folder)
+        for call in self.calls:
+            if call.program in ("cd", "pushd") and call.args:
+                moved = self.inside(posixpath.join(folder, call.args[-1]))
+                folder = moved if self.has_folder(moved) else folder
+        return folder
+
+    @cached_property
+    def manifests(self) -> Manifests:
+        return Manifests(self.tree, self.folder)
+
+    def locate(self, path: str) -> str:
+        """A path from the output, relative to the root. One outside the checkout starts with `/` or `..`."""
+        return self.inside(posixpath.join(self.folder, path))
+
+    def inside(self, path: str) -> str:
+        path, name = posixpath.normpath(path), self.context.batch.repo
+        if path.startswith("/") and f"/{name}/" in path + "/":
+            return posixpath.normpath((path + "/").partition(f"/{name}/")[2])
+        if (path + "/").startswith(f"../{name}/"):
+            return posixpath.normpath(path[len(name) + 4 :])
+        return path
+
+    def has_folder(self, path: str) -> bool:
+        return path == "." or path in self.tree.folders
+
+    def has(self, path: str) -> bool:
+        return self.has_folder(path) or path in self.tree.entries
+
+    def text(self, path: str) -> str:
+        """A file of the repository's, or nothing."""
+        try:
+            return self.tree.text(path) or ""
+        except Unreadable:
+            return ""

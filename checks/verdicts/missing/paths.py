@@ -1,0 +1,198 @@
+"""A file or folder that was not there: an earlier row's to make, the doc's mistake, or the project's."""
+
+import posixpath
+import re
+from dataclasses import replace
+
+from checks.plans import Command
+from checks.shell.calls import Call
+from checks.verdicts.earlier import Earlier, missed, missed_step, moves, passed_step, rows_before
+from checks.verdicts.failure import Clue, Failure, Verdict
+from checks.verdicts.names import nearest
+from checks.verdicts.steps import StepKind, all_calls, own_calls
+
+# What each kind of step leaves behind, as a pattern for a path.
+_LEFT_BY: tuple[tuple[StepKind, str], ...] = (
+    ("bootstrap", r"(^|/)(configure|Makefile\.in|aclocal\.m4|install-sh|ltmain\.sh)$"),
+    ("configure", r"(^|/)(Makefile|build\.ninja|CMakeCache\.txt|\w*config\.(h|status|mk)|_?build\w*)$"),
+    ("node-deps", r"(^|/)node_modules(/|$)"),
+    ("python-deps", r"(^|/)\.?venv(/|$)"),
+    ("build", r"(^|/)(_?build[\w-]*|dist|out|target|bin|lib|obj|_?site)(/|$)|\.(jar|war|whl|tgz|gz|so|a|o|out|class)$"),
+)
+_MAKERS = ("mkdir", "touch", "tee", "venv", "virtualenv", "make", "cmake", "meson", "curl", "wget", "tar", "unzip")
+_COPIERS = ("cp", "mv", "ln", "install")
+_READERS = (
+    "cat",
+    "cd",
+    "ls",
+    "source",
+    ".",
+    "test",
+    "[",
+    "rm",
+    "head",
+    "tail",
+    "less",
+    "grep",
+    "diff",
+    "chmod",
+    "open",
+)
+_BUILD_FILES = ("Makefile", "makefile", "Makefile.am", "CMakeLists.txt", "meson.build", "Cargo.toml", ".gitignore")
+_PLACEHOLDER = re.compile(r"(?i)path/to/|\byour[-_]|\.\.\.")
+_MOST_CANDIDATES = 5000
+
+
+def missing_path(failure: Failure, clue: Clue) -> Verdict | None:
+    """A path that a message names. Only one that the command itself, or a line behind it, names is decisive."""
+    name = clue.name.partition("::")[0]
+    path = failure.locate(name)
+    if failure.has(path):
+        return None
+    if verdict := from_an_earlier_row(failure, path):
+        return verdict
+    if failure.typed(name) or failure.typed(posixpath.basename(path)):
+        return _the_docs_path(failure, path)
+    if re.match(r"/(?:usr|opt|etc|bin|sbin|lib|var|dev|sys|run|proc)\b", path):
+        return Verdict("environment", f"It expects `{path}`, which the runner lacks or its sandbox hides.")
+    for line in failure.command.screening.unfolded:
+        if name.removeprefix("./") in line.text:
+            advice = f"{line.file}:{line.line} needs `{path}`, which doesn't exist. {_nearest(failure, path)}"
+            return Verdict("project", advice.strip())
+    return None
+
+
+def missing_file(name: str, failure: Failure, clue: Clue) -> Verdict | None:
+    """The file that a tool looks for in its folder, such as a Makefile. The clue may name that folder."""
+    path = failure.locate(posixpath.join(clue.name.removesuffix(name) or tool_folder(failure), name))
+    if failure.has(path):
+        return None
+    if verdict := from_an_earlier_row(failure, path):
+        return verdict
+    behind = failure.command.screening.unfolded
+    verdict = _the_docs_path(failure, path)
+    if name == "Makefile" and (setup := _generator(failure)) and not passed_step(failure, "configure"):
+        return Verdict("doc", f"There is no Makefile here until `{setup}` has run. Add that step before this row.")
+    return replace(verdict, blame="project") if behind and verdict.blame == "doc" else verdict
+
+
+def tool_folder(failure: Failure) -> str:
+    """The folder that an option such as make's `-C` names."""
+    for call in failure.calls:
+        for before, word in zip(call.args, call.args[1:], strict=False):
+            if before in ("-C", "--directory", "--prefix", "--cwd", "--dir", "--build", "--test-dir"):
+                return word
+    return "."
+
+
+def from_an_earlier_row(failure: Failure, path: str) -> Verdict | None:
+    row = missed(failure, lambda row: _makes(failure, row, path))
+    for kind, pattern in _LEFT_BY:
+        if not row and (re.search(pattern, path) or (kind == "build" and _looks_built(failure, path))):
+            row = missed_step(failure, kind)
+            row = row or (missed_step(failure, "bootstrap") if kind == "configure" else None)
+    return row.verdict(f"`{path}` from") if row else left_behind(failure, path)
+
+
+def left_behind(failure: Failure, path: str) -> Verdict | None:
+    """The doc expects a reader to be still in the folder of an earlier heading, where the run has gone back."""
+    if failure.attempt.folder != ".":
+        return None
+    place = (failure.command.file, failure.command.section)
+    for row in rows_before(failure):
+        for target in reversed(list(moves(row.command))):
+            if not row.passed or row.command.file != place[0] or row.command.section == place[1]:
+                return None
+            folder = failure.inside(target)
+            made_by_the_run = not failure.has_folder(folder) and not folder.endswith("..")
+            if folder == "." or not (made_by_the_run or failure.has(failure.inside(f"{folder}/{path}"))):
+                return None
+            return Verdict(
+                "environment",
+                f"The run returns to the root at each heading, so it has left the folder of {row.name}. "
+                "Repeat that `cd` under this heading, or leave this row out.",
+            )
+    return None
+
+
+def already_exists(failure: Failure, clue: Clue) -> Verdict | None:
+    path = failure.locate(clue.name)
+    if failure.has(path):
+        return Verdict("doc", f"The repository has `{path}` already.") if failure.typed(clue.name) else None
+    row = next((row for row in rows_before(failure) if row.passed and _writes(row.command, path)), None)
+    advice = "The two rows may be alternatives: leave one of them out."
+    return Verdict("earlier", f"{row.name} has made `{path}` already. {advice}") if row else None
+
+
+def _the_docs_path(failure: Failure, path: str) -> Verdict:
+    if "placeholder" in failure.command.hints and _PLACEHOLDER.search(path):
+        return Verdict("unknown", f"`{path}` stands for a path of the reader's. Leave this row out.")
+    if path.startswith("/") and not path.startswith("/tmp/"):
+        return Verdict("environment", f"`{path}` is outside the checkout: the runner lacks it or its sandbox hides it.")
+    advice = _nearest(failure, path) or "Correct the path, or add the step that makes it."
+    return Verdict("doc", f"The repository has no `{path}`, and no earlier row makes it. {advice}")
+
+
+def _nearest(failure: Failure, path: str) -> str:
+    """The same name in another folder, or a like name."""
+    paths = sorted([*failure.tree.entries, *failure.tree.folders - {""}], key=lambda other: other.count("/"))
+    name, folder = posixpath.basename(path), posixpath.dirname(path)
+    moved = [other for other in paths if posixpath.basename(other) == name]
+    siblings = {posixpath.basename(other): other for other in paths if posixpath.dirname(other) == folder}
+    like = nearest(name, list(siblings)[:_MOST_CANDIDATES])
+    found = nearest(path, moved[:_MOST_CANDIDATES], 0) or (siblings[like] if like else None)
+    found = found or nearest(path, paths[:_MOST_CANDIDATES], 0.75)
+    return f"The nearest is `{found}`." if found else ""
+
+
+def _generator(failure: Failure) -> str | None:
+    generators = {"configure": "./configure", "CMakeLists.txt": "cmake", "configure.ac": "autoreconf -i && ./configure"}
+    return next((command for file, command in generators.items() if failure.has(file)), None)
+
+
+def _looks_built(failure: Failure, path: str) -> bool:
+    name = posixpath.basename(path)
+    sources = (failure.has(f"{path}.{ending}") for ending in ("c", "cc", "cpp", "go", "rs"))
+    if name == failure.context.batch.repo or not failure.has_folder(failure.folder) or any(sources):
+        return True
+    return any(_mentions(failure.text(file), name) for file in _BUILD_FILES) and not name.endswith((".sh", ".py"))
+
+
+def _makes(failure: Failure, row: Earlier, path: str) -> bool:
+    if _writes(row.command, path):
+        return True
+    # A generator names its output, on its line or in its code. A row that failed for want of it is no generator.
+    name = posixpath.basename(path)
+    if "." not in name or (row.result and name in row.result.evidence):
+        return False
+    for call in own_calls(row.command):
+        scripts = [failure.text(failure.locate(word)) for word in (call.path, *call.args[:1])]
+        if call.program not in _READERS and any(_mentions(text, name) for text in (*call.args[1:], *scripts)):
+            return True
+    return False
+
+
+def _writes(command: Command, path: str) -> bool:
+    """Whether a command plainly creates `path`, or a folder on the way to it."""
+    written = re.findall(r">>?\s*([\w./-]+)", command.text) + [
+        word for call in all_calls(command) for word in _outputs(call)
+    ]
+    parts = (re.sub(r"^(?:\.\.?/)+", "", posixpath.normpath(word)) for word in written)
+    return any(f"/{part}/" in f"/{path}/" or part.startswith(path + "/") for part in parts if part.strip("."))
+
+
+def _outputs(call: Call) -> list[str]:
+    words = [word for word in call.args if not word.startswith("-")]
+    flagged = [word for flag, word in zip(call.args, call.args[1:], strict=False) if re.match(r"-[oOB]$|--out", flag)]
+    if call.program in _COPIERS:
+        return words[-1:]
+    if call.program in ("git", "uv") and words[:1] in (["clone"], ["venv"]):
+        return [posixpath.basename(words[-1]).removesuffix(".git"), ".venv" if call.program == "uv" else ""]
+    if call.program in _MAKERS:
+        unpacked = [re.sub(r"\.(?:tar\.\w+|tgz|zip)$", "", posixpath.basename(word)) for word in words]
+        return words + unpacked if call.program in ("tar", "unzip", "curl", "wget") else words
+    return flagged
+
+
+def _mentions(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w.-])", text))

@@ -1,0 +1,122 @@
+"""A program that was not found: an earlier row's to install, the project's own, or the runner's."""
+
+import posixpath
+import re
+
+from checks.execution.tools import missing_programs
+from checks.verdicts.advice import how_to_install, known_way
+from checks.verdicts.earlier import defines, installs, missed, missed_step, named, passed_step
+from checks.verdicts.failure import Clue, Failure, Verdict
+from checks.verdicts.manifests import Declared
+from checks.verdicts.missing.paths import missing_path
+from checks.verdicts.names import nearest
+from checks.verdicts.steps import StepKind, does
+
+_INSTALLED_BY: dict[str, StepKind] = {"python": "python-deps", "node": "node-deps", "ruby": "ruby-deps"}
+_EXIT_127 = r"(?:Error|code|status|exit|returned):? 127\b"
+
+
+def missing_program(failure: Failure, clue: Clue) -> Verdict | None:
+    name = clue.name
+    if "/" in name:
+        return missing_path(failure, clue)
+    if not missing_programs([name]):
+        return None
+    provider = failure.manifests.provider(name)
+    # Scripts probe for tools and carry on, and tests run made-up ones, so the name alone is not enough.
+    fatal = failure.attempt.exit == 127 or failure.find(_EXIT_127) or clue.index >= len(failure.lines) - 3
+    return program_verdict(failure, name) if fatal or provider or known_way(name) else None
+
+
+def spawned_program(failure: Failure, clue: Clue) -> Verdict | None:
+    """Python reports a missing program just as it does a missing file."""
+    is_spawn = "_execute_child" in failure.around(clue, 4, 0) or known_way(clue.name)
+    return missing_program(failure, clue) if is_spawn else None
+
+
+def missing_cargo_command(failure: Failure, clue: Clue) -> Verdict | None:
+    if meant := nearest(clue.name, ("build", "check", "test", "bench", "install", "clippy", "clean"), 0.75):
+        return Verdict("doc" if failure.typed(clue.name) else "project", f"Cargo's command is `{meant}`.")
+    return program_verdict(failure, f"cargo-{clue.name}")
+
+
+def missing_interpreter(failure: Failure, clue: Clue) -> Verdict | None:
+    """A script that exists, with a first line that names a program that doesn't."""
+    path = failure.locate(clue.name)
+    words = failure.text(path).partition("\n")[0].removeprefix("#!").split()
+    if not words:
+        return None
+    if (failure.tree.read(path) or b"").partition(b"\n")[0].endswith(b"\r"):
+        return Verdict("project", f"`{path}` has Windows line endings, which break its first line. Save it with LF.")
+    return Verdict("environment", f"`{path}` needs `{words[0]}`. {how_to_install(posixpath.basename(words[0]))}")
+
+
+def program_verdict(failure: Failure, name: str) -> Verdict:
+    if row := missed(failure, lambda row: installs(row.command, name) or defines(row.command, name)):
+        return row.verdict(f"`{name}` from")
+    if provider := failure.manifests.provider(name):
+        return not_installed(failure, name, provider)
+    own = name == failure.context.batch.repo or failure.manifests.is_own_package(name)
+    script = _script_named(failure, name)
+    if own or script:
+        if row := missed_step(failure, "install", "python-deps") or missed_step(failure, "build"):
+            return row.verdict(f"`{name}` from")
+        how = f"Call it as `./{script}`" if script else "Call it by its path"
+        blame = "doc" if failure.typed(name) else "project"
+        return Verdict(blame, f"`{name}` is this project's own, and is not on PATH. {how}, or add the install step.")
+    return _outside_tool(failure, name)
+
+
+def not_installed(failure: Failure, name: str, provider: Declared) -> Verdict:
+    """A program or module that the project's manifests provide."""
+    step = _INSTALLED_BY.get(provider.ecosystem, "install")
+    own = provider.role != "dependency"
+    row = missed_step(failure, step) or (missed_step(failure, "install") if own else None)
+    row = row or (missed_step(failure, "activate") if provider.ecosystem == "python" else None)
+    row = row or missed(failure, lambda row: any(installs(row.command, package) for package in _packages(failure, own)))
+    if row:
+        return row.verdict(f"`{name}` from")
+    declared = f"{provider.file} provides `{name}`"
+    done = passed_step(failure, step)
+    if done and not own and (runner := _runner_for(done.command.text, provider)) and failure.typed(name):
+        return Verdict("doc", f"{declared}, but {done.name} doesn't put it on PATH. Write `{runner} {name}`.")
+    later = [row.command for row in failure.context.batch.rows if row.command.id != failure.command.id]
+    if not done and (setup := next((command for command in later if does(command, step)), None)):
+        return Verdict("doc", f"{declared}, but nothing before this row installs it. Put {named(setup)} before it.")
+    install = provider.install or f"pip install {provider.name}"
+    return Verdict("doc", f"{declared}, but the documented set-up doesn't install it. Add `{install}` before this row.")
+
+
+def _outside_tool(failure: Failure, name: str) -> Verdict:
+    if not known_way(name):
+        # It may come with a dependency of a dependency, or with a script that sets up the shell.
+        row = missed_step(failure, "node-deps", "python-deps") or missed(
+            failure, lambda row: bool(re.match(r"(?:source|\.) |export PATH=", row.command.text))
+        )
+        if row:
+            return row.verdict(f"`{name}`, probably from")
+        ours = failure.manifests.names("program") + failure.manifests.names("dependency")
+        if failure.typed(name) and (meant := nearest(name, ours, 0.8)):
+            return Verdict("doc", f"Nothing provides `{name}`. The nearest tool of the project's is `{meant}`.")
+        if "placeholder" in failure.command.hints:
+            return Verdict("unknown", "It has a placeholder, so it can't run as written. Leave this row out.")
+    lacks = f"The runner lacks `{name}`, and none of the project's manifests provides it."
+    return Verdict("environment", f"{lacks} {how_to_install(name)}")
+
+
+def _packages(failure: Failure, own: bool) -> list[str]:
+    """Installing the release brings the project's programs too."""
+    return failure.manifests.names("package") if own else []
+
+
+def _runner_for(setup: str, provider: Declared) -> str | None:
+    if provider.ecosystem == "python":
+        tool = re.match(r"uv(?= sync)|poetry|pdm|pipenv", setup)
+        return f"{tool[0]} run" if tool else None
+    return {"node": "npx", "ruby": "bundle exec"}.get(provider.ecosystem)
+
+
+def _script_named(failure: Failure, name: str) -> str | None:
+    places = (posixpath.normpath(f"{folder}/{name}") for folder in (failure.folder, ".", "bin", "scripts", "tools"))
+    entries = failure.tree.entries
+    return next((path for path in places if path in entries and entries[path].executable), None)

@@ -1,0 +1,128 @@
+"""A make target, package script, just recipe, extra or option that doesn't exist."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+
+from checks.targets.just import read_justfile
+from checks.targets.make import read_makefile
+from checks.targets.package import read_package
+from checks.verdicts.earlier import missed_step
+from checks.verdicts.failure import Clue, Failure, Verdict
+from checks.verdicts.missing.paths import from_an_earlier_row, left_behind, missing_file, tool_folder
+from checks.verdicts.missing.programs import not_installed
+from checks.verdicts.names import instead, nearest
+
+# Options that a pytest plugin adds.
+_PLUGINS = {
+    "--cov": "pytest-cov",
+    "-n": "pytest-xdist",
+    "--timeout": "pytest-timeout",
+    "--benchmark": "pytest-benchmark",
+}
+
+
+def missing_make_target(failure: Failure, clue: Clue) -> Verdict | None:
+    name, folder = clue.name, failure.locate(tool_folder(failure))
+    if needer := re.search(r"needed by [`'](.+?)'", clue.line):
+        advice = f"The target `{needer[1]}` needs `{name}`, which neither exists nor has a rule. Fix the Makefile."
+        return from_an_earlier_row(failure, failure.locate(posixpath.join(folder, name))) or Verdict("project", advice)
+    typed = any(call.program.endswith("make") and name in call.args for call in failure.calls)
+    if not typed or re.match(r"\S*make\[\d+\]", clue.line):
+        row = missed_step(failure, "configure")
+        advice = f"The project's own build asks make for `{name}`, which has no rule. Fix the Makefile."
+        return row.verdict("the Makefile from") if row else Verdict("project", advice)
+    if any(word in ("-f", "--file") for call in failure.calls for word in call.args):
+        return Verdict("doc", f"That makefile has no target `{name}`.")
+    makefile = read_makefile(failure.tree, _key(folder))
+    if makefile is None:
+        generated = Verdict("doc", f"The generated Makefile has no target `{name}`. `make help` may list those it has.")
+        verdict = missing_file("Makefile", failure, Clue(clue.line))
+        return generated if verdict and verdict.blame == "doc" and _was_configured(failure) else verdict
+    if name in makefile.targets:
+        advice = f"The Makefile has the target `{name}`, but make didn't see it. Look for a condition around it."
+        return Verdict("unknown", advice)
+    if (row := missed_step(failure, "configure")) and row.failed:
+        return row.verdict("the Makefile from")
+    return left_behind(failure, "Makefile") or _lacks("The Makefile", "target", name, makefile.targets)
+
+
+def missing_script(failure: Failure, clue: Clue) -> Verdict | None:
+    name = clue.name
+    package = read_package(failure.tree, _key(failure.locate(tool_folder(failure))))
+    if any(word.startswith(("-w", "--workspace", "--filter")) for call in failure.calls for word in call.args):
+        return Verdict("doc", f"That workspace has no script `{name}`.")
+    if package and name in package.scripts:
+        return None
+    # Yarn and pnpm run a dependency's program by its name too.
+    if "Missing script" not in clue.line and (provider := failure.manifests.provider(name, "node")):
+        return not_installed(failure, name, provider)
+    if not failure.typed(name) and not (name == "test" and failure.typed("t")):
+        return Verdict("project", f"One of the project's scripts calls the script `{name}`, which doesn't exist.")
+    return left_behind(failure, "package.json") or _lacks(
+        "package.json", "script", name, package.scripts if package else ()
+    )
+
+
+def missing_recipe(failure: Failure, clue: Clue) -> Verdict | None:
+    justfile = read_justfile(failure.tree, _key(failure.folder)) or read_justfile(failure.tree, "")
+    if not failure.typed(clue.name):
+        return Verdict("project", f"The project calls the recipe `{clue.name}`, which its justfile lacks.")
+    recipes = justfile.recipes if justfile else ()
+    return None if clue.name in recipes else _lacks("The justfile", "recipe", clue.name, recipes)
+
+
+def missing_extra(failure: Failure, clue: Clue) -> Verdict | None:
+    kind = "group" if "group" in clue.line.lower() else "extra"
+    names = failure.manifests.names("group" if kind == "group" else "extra")
+    return _lacks("The project", kind, clue.name, names) if failure.typed(clue.name) else None
+
+
+def missing_named(kind: str, failure: Failure, clue: Clue) -> Verdict | None:
+    """Something that only its own tool can list, such as a Gradle task. The tool's word is taken for it."""
+    if not failure.typed(clue.name):
+        return Verdict("project", f"The project's own scripts name the {kind} `{clue.name}`, which doesn't exist.")
+    hint = re.search(
+        r"(?i)(?:did you mean|similar name exists|candidates are):?\W+([\w:-]+)", failure.around(clue, 0, 4)
+    )
+    advice = f"The nearest is `{hint[1]}`." if hint else "Correct its name, or remove the command."
+    return Verdict("doc", f"There is no {kind} `{clue.name}`. {advice}")
+
+
+def unknown_word(failure: Failure, clue: Clue) -> Verdict | None:
+    """An option or a subcommand that a program refused."""
+    word = clue.name.partition("=")[0]
+    plugin = next((name for option, name in _PLUGINS.items() if word.startswith(option)), None)
+    if plugin and "pytest" in clue.line + failure.command.text:
+        if provider := failure.manifests.provider(plugin, "python"):
+            return not_installed(failure, plugin, provider)
+        blame = "doc" if failure.typed(word) else "project"
+        return Verdict(blame, f"`{word}` needs `{plugin}`, which the project neither declares nor installs.")
+    call = next(
+        (call for call in failure.calls if word in (arg.partition("=")[0].lstrip("-") for arg in call.args)), None
+    )
+    call = call or next((call for call in failure.calls if word in (arg.partition("=")[0] for arg in call.args)), None)
+    if call is None:
+        return None
+    offered = re.findall(r"(?<![\w-])-{0,2}[a-z][\w-]+", failure.around(clue, 8, 4))
+    like = nearest(word, offered, 0.7)
+    paths = (failure.locate(path) for path in (call.path, call.program + ".py", call.program, *call.args[:1]))
+    ours = "/" in call.path or failure.manifests.provider(call.program) or any(p in failure.tree.entries for p in paths)
+    if ours or like or not word.startswith("-") or failure.command.screening.unfolded or failure.has(call.program):
+        return Verdict("doc", f"`{word}` is not accepted." + (f" The nearest is `{like}`." if like else ""))
+    advice = f"The runner's `{call.program}` doesn't know `{word}`. Either it is too old, or the doc is out of date."
+    return Verdict("unknown", advice)
+
+
+def _was_configured(failure: Failure) -> bool:
+    return any(
+        re.search("cmake|configure|autogen", row.command.text) for row in failure.context.earlier if row.exit == 0
+    )
+
+
+def _lacks(holder: str, kind: str, name: str, names: Iterable[str]) -> Verdict:
+    return Verdict("doc", f"{holder} has no {kind} `{name}`. {instead(name, names)}".strip())
+
+
+def _key(folder: str) -> str:
+    return "" if folder == "." else folder

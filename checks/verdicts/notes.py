@@ -1,0 +1,109 @@
+"""What a passing exit status hides: a command that changed files, did nothing, or checked something else."""
+
+import re
+from collections.abc import Iterator
+
+from checks.git import repository_name
+from checks.results import Attempt, Note
+from checks.terminal import plain
+from checks.verdicts.context import Context
+from checks.verdicts.manifests import Manifests
+from checks.verdicts.names import instead, normal, package_in
+from checks.verdicts.steps import own_calls, steps_of
+
+_SAMPLE = 2**16  # Characters read from each end of the output.
+_INSTALLS = re.compile(r"\b(?:install|i|add|sync|uvx|pipx)\b")
+_MAKE_IDLE = re.compile(r"g?make(?:\[\d+\])?: (?:Nothing to be done for .*|.* is up to date\.)$")
+_MAKE_CHATTER = re.compile(r"g?make(?:\[\d+\])?: (?:Entering|Leaving) directory|> |$")
+_NO_TESTS = re.compile(
+    r"(?m)^Ran 0 tests|no tests ran|^collected 0 items|^=* ?\d+ (?:skipped|deselected)(?:, \d+ \w+)? in [\d.]+s"
+    r"|No tests (?:were )?found|No test files found|No test configuration file|^\s*0 passing|^[#\u2139] tests 0$|^1\.\.0\b"
+    r"|\[no test files\]|\[no tests to run\]|^running 0 tests|No tests to run|Tests run: 0,|:test NO-SOURCE"
+    r"|^(?:Error: )?[Nn]o tests? (?:specified|yet)|^# TOTAL: 0$"
+)
+_SOME_TESTS = re.compile(
+    r"(?m)^Ran [1-9]|\b[1-9]\d* pass(?:ed|ing)|^[#\u2139] tests [1-9]|^ok\s(?!.*no tests to run)|^running [1-9]"
+    r"|Tests run: [1-9]|100% tests passed|^# TOTAL: [1-9]"
+)
+_NO_EXTRA = re.compile(r"does not (?:provide the|have an) extra (?:named )?['`]([^'`]+)")
+_REGISTRIES = {"npm": "node", "pnpm": "node", "yarn": "node", "bun": "node", "cargo": "rust", "go": "go"}
+
+
+def notes(attempt: Attempt, context: Context) -> Iterator[Note]:
+    if files := attempt.changed_files:
+        listed = ", ".join(f"`{file}`" for file in files[:5]) + (f" and {len(files) - 5:,} more" if files[5:] else "")
+        yield Note("changed-files", f"It changed tracked files: {listed}.")
+    if attempt.exit == 0:
+        raw = attempt.output
+        output = plain(raw if len(raw) <= 2 * _SAMPLE else f"{raw[:_SAMPLE]}\n{raw[-_SAMPLE:]}")
+        if _INSTALLS.search(attempt.command.text) or attempt.command.screening.unfolded:
+            yield from _about_installs(attempt, context, output)
+        if line := _idle_line(output):
+            yield Note("did-nothing", f"It passed without checking anything: `{line.strip()[:200]}`")
+    if attempt.left_running:
+        yield Note("left-running", "It left a process running, which was stopped when the run ended.")
+
+
+def _idle_line(output: str) -> str | None:
+    lines = [line for line in output.split("\n") if not _MAKE_CHATTER.match(line)]
+    if lines and all(map(_MAKE_IDLE.match, lines)):
+        return lines[0]
+    if _NO_TESTS.search(output) and not _SOME_TESTS.search(output):
+        return next((line for line in lines if _NO_TESTS.search(line)), None)
+    return None
+
+
+def _about_installs(attempt: Attempt, context: Context, output: str) -> Iterator[Note]:
+    wanted = list(_requirements(attempt))
+    if not wanted and not _NO_EXTRA.search(output):
+        return
+    manifests = Manifests(context.tree, attempt.folder)
+    for tool, requirement in wanted:
+        if _is_release(tool, requirement, manifests, context) and not _was_installed(requirement, output):
+            text = f"It fetched `{requirement}` as published, so it and the rows that use it don't check this commit."
+            yield Note("published-release", text)
+            break
+    extras = manifests.names("extra")
+    asked = [name for _, word in wanted for names in re.findall(r"^\./?\[(.+)\]$", word) for name in names.split(",")]
+    # pip's warning is the surer sign, but `-qq` hides it. Extras that a build computes can't be read here.
+    unread = not manifests.names("package", "python") or _computes_extras(context)
+    unknown = [] if unread else [name.strip() for name in asked if normal(name.strip()) not in map(normal, extras)]
+    for name in (_NO_EXTRA.findall(output) or unknown)[:1]:
+        text = f"There is no extra `{name}`, so nothing was installed for it. {instead(name, extras)}"
+        yield Note("missing-extra", text.strip())
+
+
+def _requirements(attempt: Attempt) -> Iterator[tuple[str, str]]:
+    """Each thing that the command installs by name, after the tool that installs it."""
+    for step in steps_of(attempt.command):
+        if step.kind in ("packages", "system-packages"):
+            yield from (("system" if step.kind != "packages" else step.call.program, word) for word in step.packages)
+    for call in own_calls(attempt.command):
+        if {"uvx", "pipx"} & set(call.wrappers) and "--from" not in attempt.command.text:
+            yield "pip", call.path
+
+
+def _is_release(tool: str, requirement: str, manifests: Manifests, context: Context) -> bool:
+    if requirement.startswith((".", "/", "~")) or requirement.endswith((".whl", ".tgz", ".tar.gz")):
+        return False
+    if "://" in requirement:
+        return repository_name(re.sub(r"[@#][^/]*$", "", requirement)) == context.batch.repo
+    name = package_in(requirement)
+    if tool == "system":
+        return name == context.batch.repo
+    own = [item for item in manifests.declared if item.role == "package"]
+    own = [item for item in own if item.ecosystem == _REGISTRIES.get(tool, "python")]
+    if tool == "go":
+        return "@" in requirement and any(f"{name}/".startswith(f"{item.name}/") for item in own)
+    return normal(name) in [normal(item.name) for item in own] if own else normal(name) == normal(context.batch.repo)
+
+
+def _was_installed(requirement: str, output: str) -> bool:
+    """pip leaves alone the copy that an earlier row installed."""
+    return f"Requirement already satisfied: {package_in(requirement)} in" in output
+
+
+def _computes_extras(context: Context) -> bool:
+    if "setup.py" in context.tree.entries:
+        return True
+    return bool(re.search(r"dynamic\s*=\s*\[[^\]]*optional-dep", context.tree.text("pyproject.toml") or ""))
