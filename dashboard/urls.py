@@ -4,6 +4,7 @@ from dashboard.health import healthz
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("healthz", healthz, name="healthz"),
+    path("api/v1/", include("dashboard.api.urls")),
     path("", include("dashboard.pages.urls")),
 ]
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from dashboard.accounts import fields
@@ -54,6 +55,10 @@ def revoke_token(actor: Actor, token: Token) -> None:
         actor.require_admin_or_operator()
     if Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
         record(actor, "token.revoked", **_details(token))
+
+
+def revocable_by(user: User) -> QuerySet[Token]:
+    return (Token.objects.all() if user.has_role(Role.ADMIN) else user.tokens.all()).usable()
 
 
 def token_for(secret: str) -> Token | None:

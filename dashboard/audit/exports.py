@@ -2,17 +2,21 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from asgiref.sync import sync_to_async
+from django.core.handlers.asgi import ASGIRequest
 from django.db.models import QuerySet
+from django.http import HttpRequest, StreamingHttpResponse
+from django.utils import timezone
 
 from checks.visible import visible
 from dashboard.audit.models import Event
 from dashboard.audit.search import in_order
 from dashboard.audit.sentences import sentence
 
-_HEADER = "number time person role via address action repository sentence commands excluded note hash".split()
+_HEADER = "number,time,person,role,via,address,action,repository,sentence,commands,excluded,note,hash"
 # What starts a formula, with the full-width forms that some spreadsheets read as the same signs.
 _FORMULA = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
@@ -23,7 +27,7 @@ def json_lines(events: QuerySet[Event]) -> Iterator[str]:
 
 
 def csv_rows(events: QuerySet[Event]) -> Iterator[str]:
-    yield "\ufeff" + _csv([_HEADER])  # Without the mark, Excel reads UTF-8 as the local code page.
+    yield "\ufeff" + _csv([_HEADER.split(",")])  # Without the mark, Excel reads UTF-8 as the local code page.
     for some in in_order(events):
         yield _csv(map(_row, some))
 
@@ -38,6 +42,23 @@ FORMATS = {
     "jsonl": Format("application/x-ndjson", json_lines),
     "csv": Format("text/csv; charset=utf-8", csv_rows),
 }
+
+
+def download(request: HttpRequest, events: QuerySet[Event], extension: str) -> StreamingHttpResponse:
+    pieces = FORMATS[extension].write(events)
+    name = f"countersign-audit-{timezone.now():%Y-%m-%d}.{extension}"
+    return StreamingHttpResponse(
+        _one_at_a_time(pieces) if isinstance(request, ASGIRequest) else pieces,
+        content_type=FORMATS[extension].content_type,
+        headers={"Content-Disposition": f'attachment; filename="{name}"'},
+    )
+
+
+async def _one_at_a_time(pieces: Iterator[str]) -> AsyncIterator[str]:
+    """Under ASGI, Django would read a plain iterator whole before it sent anything."""
+    following = sync_to_async(lambda: next(pieces, None))
+    while (piece := await following()) is not None:
+        yield piece
 
 
 def _row(event: Event) -> list[object]:

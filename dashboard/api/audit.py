@@ -1,0 +1,111 @@
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from ninja import Query, Status
+from pydantic import BaseModel, Field
+
+from dashboard.accounts.models import Role
+from dashboard.api.access import Routes, caller, find
+from dashboard.api.shapes import Answer, Body, Id, Page, Paging
+from dashboard.audit import checkpoints, exports, search, verifying
+from dashboard.audit.models import Event, Verification
+from dashboard.audit.sentences import sentence
+from dashboard.errors import Invalid
+from dashboard.repos.trail import events_visible_to
+
+router = Routes(tags=["Audit trail"])
+
+
+class Wanted(BaseModel):
+    person: str = Field("", description="A user name.")
+    repo: Id | None = Field(None, description="A repository's id.")
+    action: str = Field("", description="Such as `plan.approved`.")
+    since: datetime | None = Field(None, description="From this moment on. UTC, unless it names a zone.")
+    before: datetime | None = Field(None, description="Before this moment.")
+    command: str = Field("", description="Part of a command's text, in any case.")
+
+
+class SignedCheckpoint(Body):
+    version: int
+    number: int
+    hash: str
+    at: str
+    public_key: str
+    signature: str
+
+
+class Kept(Body):
+    checkpoints: list[SignedCheckpoint] = []
+
+
+class AuditEvent(Answer):
+    number: int
+    at: str
+    action: str
+    actor: dict[str, Any]
+    """Its `id`, `name`, `role`, `via`, `address` and `token`."""
+    repo: dict[str, Any] | None
+    """Its `id` and `name`."""
+    details: dict[str, Any]
+    sentence: str
+    hash: str
+
+
+class Verified(Answer):
+    at: datetime
+    by: str
+    events: int
+    """How many, from the first, are sound."""
+    head: str
+    checkpoints: int
+    problem: str
+    """Empty if the trail is intact. Otherwise it names the first bad event."""
+
+
+@router.get("/audit", response=Page[AuditEvent])
+def list_events(request: HttpRequest, wanted: Query[Wanted], paging: Query[Paging]) -> object:
+    """Newest first."""
+    page = search.newest_first(_events(request, wanted), paging.after, paging.limit)
+    items = [{**event.readable, "sentence": sentence(event.readable), "hash": event.hash} for event in page.events]
+    return {"items": items, "next": page.older}
+
+
+@router.get(
+    "/audit/export",
+    openapi_extra={"responses": {200: {"content": {kind.content_type: {} for kind in exports.FORMATS.values()}}}},
+)
+def export_events(request: HttpRequest, wanted: Query[Wanted], format: Literal["jsonl", "csv"] = "jsonl") -> object:
+    """Oldest first. Only an admin's unfiltered `jsonl` is sure to hold the whole chain, as verifying needs."""
+    return exports.download(request, _events(request, wanted), format)
+
+
+@router.get("/audit/checkpoint", response=SignedCheckpoint)
+def get_a_checkpoint(request: HttpRequest) -> object:
+    """A signed statement of the trail's last event. Keep it away from this server."""
+    return vars(verifying.make_checkpoint())
+
+
+@router.get("/audit/verification", response=Verified)
+def get_the_last_verification(request: HttpRequest) -> object:
+    return find(Verification.objects.order_by("-pk"), "verification yet")
+
+
+@router.post("/audit/verification", response={201: Verified})
+def verify_the_trail(request: HttpRequest, body: Kept | None = None) -> object:
+    """For admins. It reads every event, so a long trail takes a while."""
+    given = [checkpoints.Checkpoint(**dict(kept)) for kept in (body or Kept()).checkpoints]
+    return Status(201, verifying.verify_trail(caller(request, Role.ADMIN).username, given))
+
+
+def _events(request: HttpRequest, wanted: Wanted) -> QuerySet[Event]:
+    filters = search.Filters(**dict(wanted) | {"since": _in_utc(wanted.since), "before": _in_utc(wanted.before)})
+    return search.matching(events_visible_to(caller(request)), filters)
+
+
+def _in_utc(moment: datetime | None) -> datetime | None:
+    try:
+        return moment and moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+    except OverflowError:
+        raise Invalid("A time must fall within the years 1 to 9999.") from None

@@ -1,0 +1,63 @@
+"""The shapes of `plan --json` and `check --json`. The engine writes them, and any key that it adds passes through."""
+
+from pydantic import ConfigDict, Field
+
+from checks.batches import Sandbox, Skip
+from checks.plans import Risk, Tier
+from checks.reports.documents import SCHEMA
+from checks.results import Blame, Status
+from dashboard.api.shapes import Answer
+
+
+class Document(Answer):
+    model_config = ConfigDict(extra="allow")
+
+
+class BatchDocument(Document):
+    """Until a plan has been read it has no batch, and these are null."""
+
+    schema_: int = Field(SCHEMA, alias="schema")
+    repo: str
+    commit: str | None
+    digest: str | None = None
+    """What an approval names. It covers the ticked commands, their order and the settings."""
+    network: bool | None = None
+    sandbox: Sandbox | None = None
+    timeout: int | None = None
+    stop_after: int | None = None
+
+
+class CommandDocument(Document):
+    id: str
+    cmd: str
+    source: str
+    """FILE:LINE"""
+    tier: Tier
+    skip: Skip | None
+    """Null if it is in the batch."""
+
+
+class PlannedCommand(CommandDocument):
+    heading: str
+    risk: Risk
+    reasons: list[str]
+    hints: list[str]
+    suggested: bool
+
+
+class CommandResult(CommandDocument):
+    status: Status
+    exit: int | None
+    tail: str
+    blame: Blame | None
+    evidence: str
+    next_step: str
+    notes: list[str]
+    duration_ms: int
+
+
+class Summary(Document):
+    pass_: int = Field(alias="pass")
+    fail: int
+    """A timeout counts as a fail."""
+    skipped: int

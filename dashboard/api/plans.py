@@ -1,0 +1,197 @@
+from datetime import datetime
+from typing import Any, Literal
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+from ninja import Query, Status
+
+from checks import batches
+from checks.plans import Kind, Source
+from checks.reports.documents import plan_document
+from dashboard.accounts.actors import actor_of
+from dashboard.api.access import WRITE, Routes, find, find_plan, find_repository, repositories
+from dashboard.api.documents import BatchDocument, PlannedCommand
+from dashboard.api.shapes import Answer, Body, Created, Id, Page, Paging, page_of
+from dashboard.errors import Invalid
+from dashboard.runs import consent, planning, selecting
+from dashboard.runs.models import Plan, Run
+from dashboard.stored import storable
+
+router = Routes(tags=["Plans"])
+State = Literal["reading", "waiting", "approved", "declined", "superseded", "expired", "failed"]
+_DEFAULT = batches.Options()
+
+
+class PlanRequest(Body):
+    branch: str | None = None
+    """By default, the repository's."""
+    kind: Kind = "docs"
+    phase: Literal["commit", "push", "ci"] | None = None
+    """For gates."""
+
+
+class BatchOptions(Body):
+    """The command line's options. One that is left out takes its default, whatever the batch before had."""
+
+    source: Source | None = None
+    """By default, AGENTS.md and the README."""
+    max_commands: int = _DEFAULT.max_commands
+    timeout: int = _DEFAULT.timeout
+    """Seconds for each command."""
+    stop_after: int = _DEFAULT.stop_after
+    """Failures. 0 never stops early."""
+    include: list[str] | str = []
+    """`suggested`, `hinted`, or rows by id or FILE:LINE."""
+    exclude: list[str] | str = []
+    """Rows by id or FILE:LINE."""
+    network: bool | None = None
+    """By default, on only if a ticked command installs or fetches."""
+    no_network: bool = False
+    in_place: bool = False
+    """Always refused: the dashboard runs a disposable checkout."""
+    unconfined: bool = False
+    """Only where an admin allows it."""
+
+    def for_engine(self) -> batches.Options:
+        if self.network and self.no_network:
+            raise Invalid("Give either network or no_network, not both.")
+        rows = (self.include, self.exclude)
+        include, exclude = ((names,) if isinstance(names, str) else tuple(names) for names in rows)
+        network = False if self.no_network else self.network
+        return batches.Options(
+            self.max_commands, self.timeout, self.stop_after, include, exclude, network, self.in_place
+        )
+
+
+class PlanSummary(Answer):
+    id: int
+    repo_id: int
+    repo: str
+    state: State
+    error: str
+    """Why it failed."""
+    kind: str
+    phase: str
+    branch: str
+    commit: str | None
+    digest: str | None = None
+    requested_by: str | None
+    created_at: datetime
+    expires_at: datetime | None
+
+
+class Signed(Answer):
+    name: str
+    note: str
+    created_at: datetime
+
+
+class Decided(Signed):
+    approved: bool
+
+
+class PlanDetail(BatchDocument, PlanSummary):
+    commands: list[PlannedCommand] = []
+    notices: list[str] = []
+    variables: list[str] = []
+    """The names of those that the run would get."""
+    needs_acknowledgement: bool = False
+    missing_approvals: int = 0
+    decisions: list[Decided] = []
+    run: int | None = None
+
+
+class Chosen(Answer):
+    digest: str
+
+
+class Requested(Answer):
+    ids: list[int]
+
+
+class File(Answer):
+    path: str
+    text: str
+
+
+@router.post("/repos/{int:id}/plans", response={202: Created}, auth=WRITE)
+def request_a_plan(request: HttpRequest, id: int, body: PlanRequest | None = None) -> object:
+    """For members. A worker reads the branch's head: poll the plan until it is no longer `reading`."""
+    body = body or PlanRequest()
+    repository = find_repository(request, id)
+    plan = planning.request_plan(actor_of(request), repository, body.branch or "", body.kind, body.phase or "")
+    return Status(202, plan)
+
+
+@router.post("/plans", response={202: Requested}, auth=WRITE)
+def request_plans_for_all(request: HttpRequest) -> object:
+    """For members. A docs plan for every repository that you can see."""
+    return Status(202, {"ids": [plan.pk for plan in planning.request_all(actor_of(request))]})
+
+
+@router.get("/plans", response=Page[PlanSummary])
+def list_plans(
+    request: HttpRequest, paging: Query[Paging], repo: Query[Id | None] = None, state: State | None = None
+) -> object:
+    """Newest first."""
+    plans = Plan.objects.filter(repository__in=repositories(request))
+    if repo is not None:
+        plans = plans.filter(repository=repo)
+    if state:
+        overdue = Plan.objects.filter(state=Plan.State.WAITING, expires_at__lte=timezone.now())
+        stated = plans.filter(state=state)
+        plans = stated | (plans & overdue) if state == "expired" else stated.exclude(pk__in=overdue)
+    return page_of(without_content(plans), paging, summary, newest_first=True)
+
+
+@router.get("/plans/{int:id}", response=PlanDetail)
+def get_a_plan(request: HttpRequest, id: int) -> object:
+    """The plan and its current batch, with every field of `countersign plan --json`."""
+    plan = find_plan(request, id)
+    if (batch := plan.batch) is None:
+        return summary(plan)
+    missing = plan.repository.required_approvals - len(consent.batch_approvers(batch, plan.repository))
+    return {
+        **summary(plan),
+        **plan_document(batch.content),
+        "notices": plan.content.notices,
+        "variables": batch.settings.variables,
+        "needs_acknowledgement": batch.needs_acknowledgement,
+        "missing_approvals": max(missing, 0) if plan.current_state == Plan.State.WAITING else 0,
+        "decisions": list(batch.decisions.all()),
+        "run": Run.objects.filter(batch=batch).values_list("pk", flat=True).first(),
+    }
+
+
+@router.post("/plans/{int:id}/batches", response={201: Chosen}, auth=WRITE)
+def choose_a_batch(request: HttpRequest, id: int, body: BatchOptions | None = None) -> object:
+    """For members. This selection becomes the current batch, with no approvals, and is remembered."""
+    body, plan = body or BatchOptions(), find_plan(request, id)
+    options, source = body.for_engine(), body.source or ""
+    return Status(201, selecting.choose_batch(actor_of(request), plan, options, source, unconfined=body.unconfined))
+
+
+@router.get("/plans/{int:id}/file", response=File)
+def read_a_file(request: HttpRequest, id: int, path: str) -> object:
+    """A doc or script that the plan shows, as it was at the plan's commit."""
+    return find(find_plan(request, id).files.all(), "file in this plan", path=storable(path))
+
+
+def without_content(plans: QuerySet[Plan]) -> QuerySet[Plan]:
+    related = plans.select_related("repository", "batch", "requested_by")
+    return related.defer("content_json", "runner_json", "batch__rows_json")
+
+
+def summary(plan: Plan) -> dict[str, Any]:
+    return {
+        **{name: getattr(plan, name) for name in ("id", "error", "kind", "phase", "branch")},
+        "repo_id": plan.repository_id,
+        "repo": plan.repository.name,
+        "state": str(plan.current_state),
+        "commit": plan.commit or None,
+        "digest": plan.batch.digest if plan.batch else None,
+        "requested_by": plan.requested_by.username if plan.requested_by else None,
+        "created_at": plan.created_at,
+        "expires_at": plan.expires_at,
+    }

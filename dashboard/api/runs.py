@@ -1,0 +1,153 @@
+from datetime import datetime
+from typing import Any, Literal
+
+from django.http import HttpRequest, HttpResponse
+from ninja import Query, Status
+
+from checks.reports.documents import run_document
+from checks.reports.junit import junit_report
+from checks.reports.markdown import markdown_report
+from checks.reports.sarif import sarif_report
+from checks.results import Stream
+from dashboard.accounts.actors import actor_of
+from dashboard.api.access import WRITE, Routes, find_run, repositories
+from dashboard.api.documents import BatchDocument, CommandResult, Summary
+from dashboard.api.shapes import Answer, Body, Created, Id, Page, Paging, page_of
+from dashboard.errors import Conflict
+from dashboard.runs import ending, planning
+from dashboard.runs.models import Run
+from dashboard.stored import storable
+
+router = Routes(tags=["Runs"])
+State = Literal["queued", "running", "finished", "cancelled", "lost"]
+_OUTPUT_A_PAGE = 2**20  # Characters. A page ends with the chunk that reaches it.
+_REPORT_TYPES = {"markdown": "text/markdown", "junit": "application/xml", "sarif": "application/sarif+json"}
+
+
+class Again(Body):
+    stop_early: bool = True
+    """False runs every command, however many fail."""
+
+
+class RunSummary(Answer):
+    id: int
+    repo_id: int
+    plan: int
+    state: State
+    outcome: str | None
+    """passed, doc, project, inconclusive or nothing-checked. Null until it ends."""
+    error: str
+    """Why it ended early, when that is no command's doing."""
+    kind: str
+    phase: str
+    branch: str
+    commit: str | None
+    summary: Summary
+    standing_approval: int | None
+    queued_at: datetime
+    started_at: datetime | None
+    ended_at: datetime | None
+
+
+class RunDetail(BatchDocument, RunSummary):
+    commands: list[CommandResult]
+    """Those that have a result so far."""
+    approved_by: list[str]
+
+
+class Printed(Answer):
+    command: str
+    """The command's id."""
+    stream: Stream
+    text: str
+    """As it was printed, escape sequences included, with secrets masked."""
+
+
+class Output(Answer):
+    items: list[Printed]
+    next: int | None
+    """Pass it as `after` for what follows. Null once the run has ended and all is read."""
+    pruned: bool
+    """Whether the retention setting has removed this run's output."""
+
+
+@router.get("/runs", response=Page[RunSummary])
+def list_runs(
+    request: HttpRequest,
+    paging: Query[Paging],
+    repo: Query[Id | None] = None,
+    state: State | None = None,
+    branch: str = "",
+) -> object:
+    """Newest first."""
+    wanted = {"repository": repo, "state": state, "branch": storable(branch) or None}
+    runs = Run.objects.filter(repository__in=repositories(request)).select_related("batch").defer("batch__rows_json")
+    runs = runs.filter(**{name: value for name, value in wanted.items() if value is not None})
+    return page_of(runs, paging, _summary, newest_first=True)
+
+
+@router.get("/runs/{int:id}", response=RunDetail)
+def get_a_run(request: HttpRequest, id: int) -> object:
+    """The results, with every field of `countersign check --json`."""
+    run = find_run(request, id)
+    document = run_document(run.batch.content, run.engine_results())
+    yeses = run.standing.signatures.all() if run.standing else run.batch.decisions.filter(approved=True)
+    # The run's own outcome wins: the results so far would flatter a run that is live or lost.
+    return {**document, **_summary(run), "summary": document["summary"], "approved_by": [yes.name for yes in yeses]}
+
+
+@router.post("/runs/{int:id}/cancel", response=RunSummary, auth=WRITE)
+def cancel_a_run(request: HttpRequest, id: int) -> object:
+    """For approvers, and the member who requested it. It stays `running` until its worker has stopped the command."""
+    ending.cancel(actor_of(request), find_run(request, id))
+    return _summary(find_run(request, id))
+
+
+@router.post("/runs/{int:id}/again", response={202: Created}, auth=WRITE)
+def request_a_run_again(request: HttpRequest, id: int, body: Again | None = None) -> object:
+    """For members. Answers with a new plan of the same commit and selection, which needs a new approval."""
+    stop_early = (body or Again()).stop_early
+    return Status(202, planning.request_again(actor_of(request), find_run(request, id), stop_early))
+
+
+@router.get("/runs/{int:id}/output", response=Output)
+def read_output(request: HttpRequest, id: int, after: Query[Id] = 0) -> object:
+    """What was printed, in order. To follow a live run, ask again with `after` until `next` is null."""
+    run = find_run(request, id)
+    rows, items, size = run.batch.content.rows, [], 0
+    for chunk in run.chunks.filter(number__gt=after).iterator(chunk_size=20):
+        items += [{"command": rows[row].command.id, "stream": name, "text": text} for row, name, text in chunk.output]
+        after, size = chunk.number, size + len(chunk.output_json)
+        if size >= _OUTPUT_A_PAGE:
+            break
+    more = run.is_live or size >= _OUTPUT_A_PAGE
+    return {"items": items, "next": after if more else None, "pruned": run.output_pruned}
+
+
+@router.get(
+    "/runs/{int:id}/report",
+    openapi_extra={"responses": {200: {"content": {kind: {} for kind in _REPORT_TYPES.values()}}}},
+)
+def get_a_report(request: HttpRequest, id: int, format: Literal["markdown", "junit", "sarif"] = "markdown") -> object:
+    """Of a run that has ended."""
+    run = find_run(request, id)
+    if run.ended_at is None:
+        raise Conflict("This run has not ended, so it has no report yet. Wait for it.")
+    batch, results = run.batch.content, run.engine_results()
+    if format == "markdown":
+        text = markdown_report(batch, results, run.ended_at.date())
+    else:
+        text = (junit_report if format == "junit" else sarif_report)(batch, results)
+    return HttpResponse(storable(text), content_type=f"{_REPORT_TYPES[format]}; charset=utf-8")
+
+
+def _summary(run: Run) -> dict[str, Any]:
+    copied = ("id", "state", "error", "kind", "phase", "branch", "commit", "queued_at", "started_at", "ended_at")
+    return {
+        **{name: getattr(run, name) for name in copied},
+        "repo_id": run.repository_id,
+        "plan": run.batch.plan_id,
+        "outcome": run.outcome or None,
+        "summary": {"pass": run.passed, "fail": run.failed, "skipped": run.skipped},
+        "standing_approval": run.standing_id,
+    }
