@@ -2,9 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
 _DECLARING = re.compile("build|test|lint|check|quickstart|install|setup|usage")
 _SKIP_COMMENT = re.compile(r"\s*countersign:\s*skip\b[\s:]*(.*)", re.IGNORECASE | re.DOTALL)
+CODE_SPAN = re.compile(r"(?<![`\\])(`++)(?P<code>(?:[^`]++|(?!\1(?!`))`++)++)\1(?!`)")
+CELL_BORDER = "\x1f"
+_MARKUP = re.compile(r"!\[[^\]\[]*+\]\([^()]*+\)|(?<=\])(?:\([^()]*+\)|\[[^\]\[]*+\])|<[^<>]*+>|\{#[\w-]++\}|[*`\[\]]|\b_++|_++\b")
 
 
 @dataclass(frozen=True)
@@ -13,7 +18,7 @@ class Section:
     headings: tuple[str, ...] = ()  # Outermost first, without the title.
     heading: str = ""  # The nearest one, which may be the title.
 
-    @property
+    @cached_property
     def declares(self) -> bool:
         return any(_DECLARING.search(re.sub(r"[\s\-\u2010\u2011]", "", heading.lower())) for heading in self.headings)
 
@@ -25,7 +30,8 @@ class Outline:
         self.section = Section()
         self._open: list[tuple[int, str]] = []
 
-    def enter(self, level: int, heading: str) -> None:
+    def enter(self, level: int, marked_up: str) -> None:
+        heading = plain(marked_up)
         is_title = level == 1 and self.section.number == 0
         self._open = [(outer, text) for outer, text in self._open if outer < level]
         if not is_title:
@@ -45,7 +51,40 @@ class Block:
     skip_comment: str | None = None
 
 
-def skip_reason(comment: str) -> str | None:
-    """The reason that a `countersign: skip` comment gives, or None for any other comment."""
-    match = _SKIP_COMMENT.match(comment)
-    return " ".join(match[1].split()) if match else None
+@dataclass(frozen=True)
+class Prose:
+    """A paragraph, a list item's text or a table row, still marked up. `CELL_BORDER` parts a row's cells."""
+
+    text: str
+    line: int
+    kind: Literal["paragraph", "item", "row"]
+    section: Section
+    lead: str = ""  # What introduces its list, or its table's header row.
+    skip_comment: str | None = None
+
+
+Passage = Block | Prose
+
+
+class SkipComment:
+    """A `countersign: skip` comment waits for its block, through words that only introduce it."""
+
+    def __init__(self) -> None:
+        self.reason: str | None = None
+
+    def notice(self, comment: str) -> None:
+        if match := _SKIP_COMMENT.match(comment):
+            self.reason = " ".join(match[1].split())
+
+    def take(self) -> str | None:
+        reason, self.reason = self.reason, None
+        return reason
+
+    def take_for(self, paragraph: str) -> str | None:
+        holds_its_code = not paragraph.endswith(":") and any(" " in span["code"] for span in CODE_SPAN.finditer(paragraph))
+        return self.take() if holds_its_code else self.reason
+
+
+def plain(marked_up: str) -> str:
+    """The words that a reader sees: no emphasis, tags, images or link targets."""
+    return " ".join(_MARKUP.sub("", marked_up).split())

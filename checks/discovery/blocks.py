@@ -1,0 +1,159 @@
+"""The commands in a block of code."""
+
+import re
+from collections.abc import Iterator
+
+from checks.discovery import cues
+from checks.discovery.candidates import Candidate
+from checks.discovery.lookalikes import lookalike, reads_as_a_sentence
+from checks.discovery.passages import Block
+from checks.discovery.programs import PACKAGE_MANAGERS, WHOLE, Programs, command_words, is_script, names
+from checks.discovery.sessions import ARROW_PROMPT, prompt_of, typed_in
+from checks.shell.split import Statement, split
+
+DECLARING_LABELS = names("bash sh shell zsh shell-script console shell-session sh-session shellsession terminal")
+_SHELL_LABELS = DECLARING_LABELS | names("ksh dash ash posix shellscript bash-session bash_session shell_session")
+_PLAIN_LABELS = names("text txt plain plaintext none raw code cli command commandline default nohighlight") | {""}
+# Shell text under these labels is quoted, or meant for another shell or for a file.
+_FOREIGN_LABELS = names("""
+    powershell pwsh ps ps1 posh ps1con cmd bat batch dos doscon winbatch fish nu nushell elvish xonsh csh tcsh markdown md
+    mdx rst diff patch dockerfile docker make makefile just justfile output log gitignore env dotenv mermaid
+""")
+_FENCE = re.compile(r"\s*(?:```|~~~)")
+_COMPOUND = re.compile(r"for \w+ in .*\bdo\b|(?:if|while) .*\b(?:then|do)\b.*\b(?:fi|done)\b|\. \S+/", re.DOTALL)
+_TRAILING_COMMENT = re.compile(r"""\s#\s*([^'"\n]*+(?:'[^'"\n]*+)?)$""")
+_BODY_OF_A_FILE = re.compile(r"(?:export |alias |source |\. |eval |if |\w+=|[\w-]+ ?\(\)|function |autoload|complete |compinit)")
+
+
+def commands_in_block(block: Block, programs: Programs) -> Iterator[Candidate]:
+    if block.label in _FOREIGN_LABELS or _FENCE.match(block.text):
+        return
+    lead = cues.last_sentence(block.lead)
+    if cues.forbids_what_follows(lead) or cues.is_forbidden_section(block.section):
+        return
+    lines = block.text.split("\n")
+    statements = _statements(block, lead, programs)
+    remark, after = "", 0
+    for statement in statements:
+        remark = _remark_above(lines[after : statement.line], remark)
+        after = statement.line + statement.text.count("\n") + 1
+        trailing = match[1] if (match := _TRAILING_COMMENT.search(statement.text[-300:])) else ""
+        if not cues.forbids_what_follows(remark) and not cues.forbids_what_follows(trailing):
+            yield Candidate(
+                statement.text,
+                block.line + statement.line,
+                block.section,
+                labelled=block.label in DECLARING_LABELS,
+                remark=f"{remark}\n{trailing}",
+                lead=lead,
+                ends_block=statement is statements[-1],
+                skip_comment=block.skip_comment,
+            )
+
+
+def is_surely_shell(block: Block) -> bool:
+    return block.label in _SHELL_LABELS or block.text.lstrip().startswith("$ ")
+
+
+def _remark_above(gap: list[str], earlier: str) -> str:
+    """A comment speaks of the commands below it, as far as a blank line or the next comment."""
+    remark: list[str] = [] if gap else [earlier]
+    for line in map(str.strip, gap):
+        remark = [*remark, line.lstrip("# ")] if line.startswith("#") else []
+    return " ".join(remark)[-300:]
+
+
+def _statements(block: Block, lead: str, programs: Programs) -> list[Statement]:
+    is_shell = block.label in _SHELL_LABELS
+    if not is_shell and block.label not in _PLAIN_LABELS:
+        return _mislabelled(block.text, programs)
+    if prompt := prompt_of(block.text) or _arrow_prompt(block.text, programs):
+        typed = [statement for statement in typed_in(block.text, prompt) if lookalike(statement.text) in (None, "output")]
+        return typed if is_shell or "$ " in block.text or any(_is_recognised(s.text, programs) for s in typed) else []
+    statements = split(block.text)
+    if not statements or _is_a_file(block.text, statements, lead) or lookalike(statements[0].text) == "source":
+        return []
+    if is_shell:
+        is_output = cues.announces_output(lead) and _has_output(statements) and not _is_recognised(statements[0].text, programs)
+        return [] if is_output else _without_output(block.text, statements, programs)
+    first = next((s.text for s in statements if lookalike(s.text) != "aside"), "")
+    if _is_recognised(first, programs) or (not cues.announces_output(lead) and _is_shaped_like_a_command(statements, lead)):
+        kept = _without_output(block.text, statements, programs)
+        return [statement for statement in kept if not reads_as_a_sentence(statement.text)]
+    return []
+
+
+def _mislabelled(text: str, programs: Programs) -> list[Statement]:
+    """People label `npm install widget` as JavaScript."""
+    words = text[:200].removeprefix("$ ").split(maxsplit=2)
+    if len(words) < 2 or words[0] not in (programs if text.startswith("$ ") else PACKAGE_MANAGERS):
+        return []
+    prompt = prompt_of(text)
+    statements = typed_in(text, prompt) if prompt else split(text)
+    return statements if all(_is_recognised(statement.text, programs) for statement in statements) else []
+
+
+def _arrow_prompt(text: str, programs: Programs) -> re.Pattern[str] | None:
+    """`> make test` at the top of a block is a prompt. Run as written, it would empty a file named make."""
+    first = next((line for line in text.split("\n") if line.strip() and not line.startswith("#")), "")
+    prompt = ARROW_PROMPT.match(first)
+    return ARROW_PROMPT if prompt and _is_recognised(first[prompt.end() :], programs) else None
+
+
+def _is_a_file(text: str, statements: list[Statement], lead: str) -> bool:
+    """Lines to save, such as a script or part of a .env or .bashrc, are not lines to type."""
+    first_line = text.lstrip().partition("\n")[0]
+    if first_line.startswith("#!"):
+        return not re.search(r"\b(?:ba|z)?sh\b", first_line) or bool(re.search(r"(?i)\b(?:script|file|hook|example)\b", lead))
+    if not all(_BODY_OF_A_FILE.match(statement.text) for statement in statements):
+        return False
+    return cues.announces_file_contents(lead) or (first_line.startswith("#") and cues.announces_file_contents(first_line[:300]))
+
+
+def _has_output(statements: list[Statement]) -> bool:
+    return any(lookalike(statement.text) == "output" for statement in statements)
+
+
+def _without_output(text: str, statements: list[Statement], programs: Programs) -> list[Statement]:
+    """Once output or source has begun, only a known program or a comment shows that commands have resumed."""
+    lines = text.split("\n")
+    margin = _indent(lines[statements[0].line])
+    kept, in_output = [], False
+    for statement in statements:
+        kind = lookalike(statement.text)
+        is_recognised = _is_recognised(statement.text, programs)
+        if kind or (not is_recognised and reads_as_a_sentence(statement.text)):
+            in_output = in_output or kind != "aside"
+        elif (
+            not in_output
+            or (is_recognised and _indent(lines[statement.line]) <= margin)
+            or (statement.line and lines[statement.line - 1].startswith("# "))
+        ):
+            in_output = False
+            kept.append(statement)
+    return kept
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _is_recognised(text: str, programs: Programs) -> bool:
+    words = command_words(text[:1000])
+    if not words or lookalike(text) or reads_as_a_sentence(text):
+        return False
+    if len(words) == 1 or words[1].startswith("#"):
+        return words[0] in WHOLE or words[0] in programs.own or words[0] == "ls" or is_script(words[0])
+    return words[0] in programs or bool(_COMPOUND.match(text))
+
+
+def _is_shaped_like_a_command(statements: list[Statement], lead: str) -> bool:
+    """An unknown program needs an option, or an introduction that says to run it."""
+    if any(lookalike(statement.text) or reads_as_a_sentence(statement.text) for statement in statements):
+        return False
+    text = statements[0].text
+    words = command_words(text)
+    if not words or not re.fullmatch(r"[a-z][\w.-]*|[\w.-]*(?:/[\w.-]+)+", words[0]):
+        return False
+    has_option = any(re.match(r"--?[a-zA-Z]", word) for word in words[1:4])
+    return has_option or (len(words) > 1 and len(statements) <= 3 and cues.announces_commands(lead))

@@ -1,0 +1,76 @@
+"""Cloning this very repository, and the `cd` into the clone. The checkout stands in for both."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+
+from checks.discovery.invocations import Invocation
+from checks.discovery.programs import names
+from checks.plans import Reading
+from checks.trees import Tree
+
+_TAKES_A_VALUE = names("-b --branch --depth -o --origin -c --config -j --jobs --filter --reference --template -u --shallow-since")
+_A_FORK = re.compile(r"(?i)your|placeholder|user_?name|^(?:you|user|me|owner|fork|org)$|[${\[]")
+
+
+@dataclass
+class Clones:
+    """Reads one doc's commands in order."""
+
+    reading: Reading
+    tree: Tree
+    clone: str = ""  # Where the doc last put the clone.
+
+    def leaves_in(self, called: list[Invocation]) -> str | None:
+        """Where a reader stands after a command that the checkout stands in for, and None for any other."""
+        place = None
+        for call in called:
+            if folder := self._cloned_into(call):
+                self.clone, place = folder, "." if folder == "." else ".."
+            elif call.program in ("cd", "pushd") and call.args and (inside := self._inside_clone(call.args[-1])):
+                place = inside
+            elif place is None:
+                return None
+        return place
+
+    def _cloned_into(self, call: Invocation) -> str | None:
+        if not re.match(r"git clone |gh repo clone ", call.line):
+            return None
+        args = call.args[call.args.index("clone") + 1 :]
+        operands = [arg for before, arg in zip(("", *args), args, strict=False) if not arg.startswith("-") and before not in _TAKES_A_VALUE]
+        if not operands or not self._is_this_repository(operands[0]):
+            return None
+        return posixpath.normpath(operands[1]) if len(operands) > 1 else _path_of(operands[0])[-1]
+
+    def _is_this_repository(self, url: str) -> bool:
+        """By owner and name, so that a mirror, another protocol or "your fork" counts, and a namesake doesn't."""
+        *owners, name = (part.lower() for part in _path_of(url))
+        if name == "placeholder" and not owners:
+            name = self._name
+        origins = [[part.lower() for part in _path_of(origin)] for origin in self.reading.origins if _is_remote(origin)]
+        if not origins or not owners or _A_FORK.search(owners[-1]):
+            return name in {self._name, *(origin[-1] for origin in origins)}
+        return any(origin[-2:] == [owners[-1], name] for origin in origins)
+
+    @property
+    def _name(self) -> str:
+        return self.reading.repo.rpartition("/")[2].lower()
+
+    def _inside_clone(self, target: str) -> str | None:
+        """A doc may leave the clone to its prose, and only `cd` into a folder named after the repository."""
+        target = posixpath.normpath(target)
+        for clone in filter(None, (self.clone, self._name)):
+            if target.lower() == clone.lower() or target.lower().startswith(f"{clone.lower()}/"):
+                if clone != self.clone and target[: len(clone)] in self.tree.folders:
+                    return None
+                self.clone = ""  # A second `cd widget` goes into the package of that name.
+                return target[len(clone) + 1 :] or "."
+        return None
+
+
+def _is_remote(origin: str) -> bool:
+    return ":" in origin and not origin.startswith("file:")
+
+
+def _path_of(url: str) -> list[str]:
+    return re.split(r"[/:]+", url.rstrip("/").removesuffix(".git"))

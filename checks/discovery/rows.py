@@ -1,0 +1,115 @@
+"""One doc's passages, turned into the rows of a plan."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from checks import limits
+from checks.discovery.blocks import commands_in_block, is_surely_shell
+from checks.discovery.candidates import Candidate
+from checks.discovery.hints.clones import Clones
+from checks.discovery.hints.placeholders import has_placeholder
+from checks.discovery.hints.platforms import Runner, is_for_another_platform, needs_docker
+from checks.discovery.hints.waiting import is_interactive, is_long_running
+from checks.discovery.invocations import Invocation, invocations
+from checks.discovery.orders import orders_in
+from checks.discovery.passages import Block, Passage
+from checks.discovery.programs import Programs
+from checks.discovery.sources import Doc
+from checks.discovery.suggestions import only_prepares, works_on_the_checkout
+from checks.plans import Command, Hint, command_id
+
+
+def candidates_in(passages: list[Passage], programs: Programs) -> Iterator[Candidate]:
+    """Shell blocks are read first, because they show which other words are this project's programs."""
+    certain = {
+        index: list(commands_in_block(passage, programs))
+        for index, passage in enumerate(passages)
+        if isinstance(passage, Block) and is_surely_shell(passage)
+    }
+    programs.learn(candidate.text for found in certain.values() for candidate in found)
+    for index, passage in enumerate(passages):
+        if isinstance(passage, Block):
+            yield from certain[index] if index in certain else commands_in_block(passage, programs)
+        else:
+            shown_next = {candidate.text for candidate in certain.get(index + 1, ())}
+            yield from (order for order in orders_in(passage, programs) if order.text not in shown_next)
+
+
+def rows_of(doc: Doc, candidates: list[Candidate], clones: Clones, runner: Runner, *, is_utf8: bool) -> list[Command]:
+    rows = []
+    preparing = set()
+    seen: Counter[str] = Counter()
+    for candidate in candidates:
+        blocked = _why_blocked(candidate.text, is_utf8=is_utf8)
+        called = [] if blocked else invocations(candidate.text)
+        leaves_in = clones.leaves_in(called)
+        hints = () if blocked else _hints(candidate, called, runner, is_self_clone=leaves_in is not None)
+        is_declared = doc.may_declare and candidate.labelled and candidate.section.declares
+        may_suggest = not is_declared and not hints and candidate.skip_comment is None
+        rows.append(
+            Command(
+                command_id("docs", doc.path, candidate.text, seen[candidate.text]),
+                candidate.text,
+                doc.path,
+                candidate.line,
+                candidate.section.heading,
+                candidate.section.number,
+                "declared" if is_declared else "found",
+                hints,
+                suggested=may_suggest and works_on_the_checkout(called),
+                skip_comment=candidate.skip_comment,
+                blocked=blocked,
+                leaves_in=leaves_in,
+            )
+        )
+        seen[candidate.text] += 1
+        if may_suggest and only_prepares(called):
+            preparing.add(rows[-1].id)
+    return _with_their_folders(_with_shared_hints(rows), preparing)
+
+
+def _why_blocked(text: str, *, is_utf8: bool) -> str:
+    if not is_utf8 and "\ufffd" in text:
+        return "It holds a byte that is not UTF-8, so its exact text is unknown. Save the doc as UTF-8."
+    if "\0" in text:
+        return "It holds a NUL byte, which no shell can run. Remove it from the doc."
+    if len(text.encode()) > limits.COMMAND_BYTES.value:
+        return f"It is over the limit of {limits.COMMAND_BYTES} for one command. Move it into a script."
+    return ""
+
+
+def _hints(candidate: Candidate, called: list[Invocation], runner: Runner, *, is_self_clone: bool) -> tuple[Hint, ...]:
+    holds: dict[Hint, bool] = {
+        "placeholder": has_placeholder(candidate.text, f"{candidate.lead} {candidate.remark}"),
+        "other-platform": is_for_another_platform(candidate, called, runner),
+        "long-running": is_long_running(candidate, called),
+        "interactive": is_interactive(candidate, called),
+        "needs-docker": needs_docker(called, runner),
+        "self-clone": is_self_clone,
+    }
+    return tuple(hint for hint, applies in holds.items() if applies)
+
+
+def _with_shared_hints(rows: list[Command]) -> list[Command]:
+    """A doc says once that `widget web` starts a server. So does `widget web --port 80`, wherever it stands."""
+    servers = {row.text for row in rows if "long-running" in row.hints}
+    variant = re.compile(r"(.*?)(?:(?: +--(?:no-)?(?:port|host|open|bind|listen|debug|verbose)(?:[ =][^-\s&]\S*)?)*)(?: +#.*)?")
+    return [
+        replace(row, hints=(*row.hints, "long-running"), suggested=False)
+        if servers and "long-running" not in row.hints and len(row.text) < 200 and (match := variant.fullmatch(row.text)) and match[1] in servers
+        else row
+        for row in rows
+    ]
+
+
+def _with_their_folders(rows: list[Command], preparing: set[str]) -> list[Command]:
+    """Suggests each `cd` or `mkdir` that a suggested command of the same section comes after."""
+    needed_in = None
+    for index in reversed(range(len(rows))):
+        if rows[index].suggested:
+            needed_in = rows[index].section
+        elif rows[index].id in preparing and rows[index].section == needed_in:
+            rows[index] = replace(rows[index], suggested=True)
+    return rows

@@ -1,0 +1,72 @@
+"""Blocks that show a terminal session: the commands stand after prompts, and the other lines are output."""
+
+import re
+
+from checks import limits
+from checks.shell.boundaries import Scan
+from checks.shell.split import Statement, is_complete, split
+
+_PROMPT = re.compile(
+    r"""[ \t]*+(?:\([\w.@+ -]++\)[ ]?)*+            # (venv)
+    (?: \[?[\w.-]++@[\w.-]++(?:[: ][^$#%\n]{0,120}?)?\]?[ ]?[$#%]   # user@host:~/widget$
+      | (?:~|/|[\w.-]++:)[\w./~-]*+[ ]?\$           # ~/widget $
+      | [\w.-]++\$ | \[[\w./~ -]++\][ ]?\$          # bash-5.2$
+      | \$>? | [%\u276f\u279c\u03bb\u203a\u25b6]
+    )(?:[ \t\u00a0]++|$)""",
+    re.VERBOSE,
+)
+ARROW_PROMPT = re.compile(r"[ \t]*+>[ \t]++")
+_CONTINUATION = re.compile(r">(?: |$)|\$ ")
+_QUOTES = ("'", '"', "$'", "`")
+
+
+def prompt_of(text: str) -> re.Pattern[str] | None:
+    """The block's prompt. What only looks like one, in a heredoc or in quotes, doesn't count."""
+    lines = text.split("\n")
+    prompted = {number for number, line in enumerate(lines) if _PROMPT.match(line)}
+    return _PROMPT if prompted and any(statement.line in prompted for statement in split(text)) else None
+
+
+def without_prompt(line: str) -> str:
+    prompt = _PROMPT.match(line)
+    return line[prompt.end() :] if prompt else line
+
+
+def typed_in(text: str, prompt: re.Pattern[str]) -> list[Statement]:
+    lines = text.split("\n")
+    statements: list[Statement] = []
+    number = 0
+    while number < len(lines):
+        length = 1
+        if match := prompt.match(lines[number]):
+            first = lines[number][match.end() :]
+            typed = _continued(first, lines, number + 1) or _as_a_terminal_shows_it(first, lines, number + 1) or first
+            statements += [Statement(number + statement.line, statement.text) for statement in split(typed)]
+            length += typed.count("\n")
+        number += length
+    return statements
+
+
+def _continued(typed: str, lines: list[str], start: int) -> str | None:
+    """`typed` with the lines that complete it, or None where none do."""
+    limit = limits.COMMAND_BYTES.value
+    for number in range(start, len(lines)):
+        if is_complete(typed) or len(typed) > limit:
+            return typed
+        line = lines[number]
+        if (prompt := _CONTINUATION.match(line)) and not _ends_in_literal_text(typed):
+            line = line[prompt.end() :]
+        typed += "\n" + line
+    return typed if is_complete(typed) else None
+
+
+def _as_a_terminal_shows_it(typed: str, lines: list[str], start: int) -> str | None:
+    """A heredoc that closes only as `> EOF` was copied from a terminal, with a prompt on each line."""
+    end = next((number for number in range(start, len(lines)) if not lines[number].startswith(">")), len(lines))
+    return _continued(typed, [line[2:] for line in lines[start:end]], 0)
+
+
+def _ends_in_literal_text(typed: str) -> bool:
+    scan = Scan(typed + "\n").run_to_end()
+    in_heredoc = any(heredoc.body[1] == len(scan.text) for heredoc in scan.heredocs)
+    return in_heredoc or any(construct.kind in _QUOTES for construct in scan.open[-1:])
