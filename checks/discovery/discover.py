@@ -6,7 +6,7 @@ from checks import limits
 from checks.discovery.hints.clones import Clones
 from checks.discovery.hints.platforms import Runner, this_runner
 from checks.discovery.markdown import read_markdown
-from checks.discovery.passages import Block, Passage
+from checks.discovery.passages import Block, Passage, Unparsable
 from checks.discovery.programs import Programs
 from checks.discovery.rows import candidates_in, rows_of
 from checks.discovery.sources import Doc, choose_docs
@@ -61,6 +61,8 @@ def _passages(doc: Doc, text: str) -> list[Passage]:
 
             return read_rst(text)
         return read_markdown(text)
+    except Unparsable as error:
+        raise Unreadable(f"{doc.path} was not read: {error}.") from None
     except RecursionError:
         raise Unreadable(f"{doc.path} was not read: its lists or quotes are nested too deeply. Flatten them.") from None
 

@@ -12,6 +12,10 @@ CELL_BORDER = "\x1f"
 _MARKUP = re.compile(r"!\[[^\]\[]*+\]\([^()]*+\)|(?<=\])(?:\([^()]*+\)|\[[^\]\[]*+\])|<[^<>]*+>|\{#[\w-]++\}|[*`\[\]]|\b_++|_++\b")
 
 
+class Unparsable(Exception):
+    """A doc that its parser could not read. The message finishes the sentence "FILE was not read:"."""
+
+
 @dataclass(frozen=True)
 class Section:
     number: int = 0

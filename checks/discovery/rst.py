@@ -8,7 +8,7 @@ from typing import Any, Literal
 from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Directive, Parser, directives, states
 
-from checks.discovery.passages import CELL_BORDER, Block, Outline, Passage, Prose, SkipComment
+from checks.discovery.passages import CELL_BORDER, Block, Outline, Passage, Prose, SkipComment, Unparsable
 
 # docutils would start a new line at each of these, and number every later line wrongly.
 _FALSE_LINE_ENDS = re.compile("[\r\v\f\x1c-\x1e\x85\u2028\u2029]")
@@ -53,6 +53,9 @@ class _Unparsed(states.Inliner):
     def init_customizations(self, settings: Any) -> None:
         """There are no patterns to compile."""
 
+    def adjust_uri(self, uri: str) -> str:
+        return uri
+
     def parse(self, text: str, lineno: int, memo: Any, parent: Any) -> tuple[list[nodes.Node], list[Any]]:
         return [nodes.Text(text)], []
 
@@ -64,7 +67,7 @@ for _name in ("tabs", "tab", "group-tab", "tab-set", "tab-item", "dropdown", "co
 
 
 def read_rst(text: str) -> list[Passage]:
-    """Raises `RecursionError` for a doc that is nested too deeply to read whole."""
+    """Raises `Unparsable`, or `RecursionError` for a doc that is nested too deeply to read whole."""
     text_for_parser = _FALSE_LINE_ENDS.sub("\ufffd", text)
     # These defaults come from no docutils.conf, and with the two switches off no directive reads a file or a URL.
     settings = frontend.get_default_settings(Parser)
@@ -72,7 +75,11 @@ def read_rst(text: str) -> list[Passage]:
     settings.report_level = settings.halt_level = 5
     settings.line_length_limit = len(text) * settings.tab_width + 1
     document = utils.new_document("doc", settings)
-    Parser(inliner=_Unparsed()).parse(text_for_parser, document)
+    try:
+        Parser(inliner=_Unparsed()).parse(text_for_parser, document)
+    except (AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
+        # docutils reports most malformed markup, but trips over some, such as a broken table.
+        raise Unparsable(f"the reStructuredText parser failed on it ({error!r}). Check its markup") from None
     return list(_Reader(text, text_for_parser).read(document, 0))
 
 
