@@ -1,0 +1,50 @@
+"""A phase of the manifest as a plan, so that the dashboard screens, approves and runs it like any other."""
+
+import shlex
+from collections.abc import Iterable, Sequence
+
+from checks.gates.manifest import MANIFEST, Family, read_manifest
+from checks.gates.needs import Missing, missing_from
+from checks.gates.refusals import refusals
+from checks.gates.verdicts import Refused, Verdict, verdict_of
+from checks.plans import Command, Plan, Reading, command_id
+from checks.results import Result
+from checks.trees import Tree
+
+
+def gate_plan(tree: Tree, reading: Reading) -> Plan:
+    """Raises `Refused` for a manifest that is malformed or refused."""
+    manifest = read_manifest(tree)
+    if found := list(refusals(manifest, tree)):
+        raise Refused(*found)
+    phase = reading.phase or "ci"
+    commands = tuple(_command(family, phase) for family in manifest.phase(phase))
+    return Plan(reading.repo, tree.commit, "gates", commands, (MANIFEST,), {MANIFEST: tree.text(MANIFEST) or ""})
+
+
+def missing_gates(tree: Tree, phase: str) -> tuple[Missing, ...]:
+    """The gates that this tree's stacks need and `phase` lacks. Raises `Refused` for a malformed manifest."""
+    return missing_from(read_manifest(tree), tree, phase)
+
+
+def gate_verdict(results: Iterable[Result], missing: Sequence[Missing]) -> Verdict:
+    """A gate that was skipped or changed the tree fails, as does a failed set-up row or a run with no gate."""
+    rows = list(results)
+    gates = [row for row in rows if row.command.family]
+    changed = any(note.name == "changed-files" for row in gates for note in row.notes)
+    if not gates or changed or any(row.failed for row in rows) or any(row.status != "pass" for row in gates):
+        return "FAIL"
+    return verdict_of(gate.finding for gate in missing)
+
+
+def _command(family: Family, phase: str) -> Command:
+    return Command(
+        command_id("gates", MANIFEST, family.name),
+        shlex.join(family.argv),
+        MANIFEST,
+        family.line,
+        heading=phase,
+        starts_in=family.folder,
+        family=family.name,
+        skip_comment="external: it is paid for, or changes outside state" if family.extras.external else None,
+    )

@@ -1,0 +1,1 @@
+"""The proofs other than `gates run`, one module each. Each returns a `Proof`."""

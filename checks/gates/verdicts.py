@@ -1,0 +1,52 @@
+"""What every gates subcommand answers: findings, and the verdict that follows from them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from checks.errors import CountersignError
+
+Verdict = Literal["PASS", "CONCERNS", "FAIL"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    place: str  # A file, `file:line`, or empty.
+    message: str
+    level: Literal["fail", "concern"] = "fail"
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}" if self.place else self.message
+
+
+@dataclass(frozen=True)
+class Proof:
+    findings: tuple[Finding, ...] = ()
+    notes: tuple[str, ...] = ()  # What was checked. They never change the verdict.
+    details: Mapping[str, object] = field(default_factory=dict)  # Further keys of the JSON document.
+
+    @property
+    def verdict(self) -> Verdict:
+        return verdict_of(self.findings)
+
+
+class Refused(CountersignError):
+    """Nothing can run or be proved until these are fixed. The verdict is FAIL."""
+
+    def __init__(self, *findings: Finding) -> None:
+        super().__init__(*findings)
+        self.findings = findings
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.findings))
+
+
+def verdict_of(findings: Iterable[Finding]) -> Verdict:
+    levels = {finding.level for finding in findings}
+    return "FAIL" if "fail" in levels else "CONCERNS" if levels else "PASS"
+
+
+def listed(names: Iterable[str], most: int = 5) -> str:
+    """`a, b, c and 12 more`."""
+    names = list(names)
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
