@@ -17,7 +17,7 @@ ACTIONS: dict[str, tuple[str, str]] = {
     "plan.failed": ("Plan failed", "could not read a plan for {place}"),
     "plan.superseded": ("Plan superseded", "replaced the plan for {place} with a newer one"),
     "plan.expired": ("Plan expired", "marked the plan for {place} as expired"),
-    "run.started": ("Run started", "started run {run} of {place}"),
+    "run.started": ("Run started", "started run {run} of {repo}"),
     "run.cancelled": ("Run cancelled", "cancelled run {run} of {place}"),
     "run.ended": ("Run ended", "ended run {run} of {place} as {ending}"),
     "standing.granted": ("Standing approval given", "gave a standing approval of {commands} for {place}{waiting}"),
