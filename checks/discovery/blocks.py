@@ -22,7 +22,10 @@ _FOREIGN_LABELS = names("""
 _FENCE = re.compile(r"\s*(?:```|~~~)")
 _COMPOUND = re.compile(r"for \w+ in .*\bdo\b|(?:if|while) .*\b(?:then|do)\b.*\b(?:fi|done)\b|\. \S+/", re.DOTALL)
 _TRAILING_COMMENT = re.compile(r"""\s#\s*([^'"\n]*+(?:'[^'"\n]*+)?)$""")
-_BODY_OF_A_FILE = re.compile(r"(?:export |alias |source |\. |eval |if |\w+=|[\w-]+ ?\(\)|function |autoload|complete |compinit)")
+_SETTING = re.compile(r"""\w+=(?:"[^"$]*"|'[^']*'|<[^<>]*>|[^\s$`"'])*+(?:\s+#.*)?""")
+_BODY_OF_A_FILE = re.compile(
+    r"(?:export |alias |source |\. |eval |if |\w+=|[\w-]+ ?\(\)|function |autoload|complete |compinit)"
+)
 
 
 def commands_in_block(block: Block, programs: Programs) -> Iterator[Candidate]:
@@ -68,16 +71,22 @@ def _statements(block: Block, lead: str, programs: Programs) -> list[Statement]:
     if not is_shell and block.label not in _PLAIN_LABELS:
         return _mislabelled(block.text, programs)
     if prompt := prompt_of(block.text) or _arrow_prompt(block.text, programs):
-        typed = [statement for statement in typed_in(block.text, prompt) if lookalike(statement.text) in (None, "output")]
+        typed = [
+            statement for statement in typed_in(block.text, prompt) if lookalike(statement.text) in (None, "output")
+        ]
         return typed if is_shell or "$ " in block.text or any(_is_recognised(s.text, programs) for s in typed) else []
     statements = split(block.text)
-    if not statements or _is_a_file(block.text, statements, lead) or lookalike(statements[0].text) == "source":
+    if not statements or _is_a_file(block, statements, lead) or lookalike(statements[0].text) == "source":
         return []
     if is_shell:
-        is_output = cues.announces_output(lead) and _has_output(statements) and not _is_recognised(statements[0].text, programs)
+        is_output = (
+            cues.announces_output(lead) and _has_output(statements) and not _is_recognised(statements[0].text, programs)
+        )
         return [] if is_output else _without_output(block.text, statements, programs)
     first = next((s.text for s in statements if lookalike(s.text) != "aside"), "")
-    if _is_recognised(first, programs) or (not cues.announces_output(lead) and _is_shaped_like_a_command(statements, lead)):
+    if _is_recognised(first, programs) or (
+        not cues.announces_output(lead) and _is_shaped_like_a_command(statements, lead)
+    ):
         kept = _without_output(block.text, statements, programs)
         return [statement for statement in kept if not reads_as_a_sentence(statement.text)]
     return []
@@ -100,14 +109,23 @@ def _arrow_prompt(text: str, programs: Programs) -> re.Pattern[str] | None:
     return ARROW_PROMPT if prompt and _is_recognised(first[prompt.end() :], programs) else None
 
 
-def _is_a_file(text: str, statements: list[Statement], lead: str) -> bool:
+def _is_a_file(block: Block, statements: list[Statement], lead: str) -> bool:
     """Lines to save, such as a script or part of a .env or .bashrc, are not lines to type."""
-    first_line = text.lstrip().partition("\n")[0]
+    first_line = block.text.lstrip().partition("\n")[0]
     if first_line.startswith("#!"):
-        return not re.search(r"\b(?:ba|z)?sh\b", first_line) or bool(re.search(r"(?i)\b(?:script|file|hook|example)\b", lead))
+        return not re.search(r"\b(?:ba|z)?sh\b", first_line) or bool(
+            re.search(r"(?i)\b(?:script|file|hook|example)\b", lead)
+        )
+    if all(_SETTING.fullmatch(statement.text) for statement in statements):
+        if len(statements) > 2 or re.search(
+            r"(?i)\benv|config", f"{lead} {block.section.heading} {first_line.partition('#')[2]}"
+        ):
+            return True
     if not all(_BODY_OF_A_FILE.match(statement.text) for statement in statements):
         return False
-    return cues.announces_file_contents(lead) or (first_line.startswith("#") and cues.announces_file_contents(first_line[:300]))
+    return cues.announces_file_contents(lead) or (
+        first_line.startswith("#") and cues.announces_file_contents(first_line[:300])
+    )
 
 
 def _has_output(statements: list[Statement]) -> bool:

@@ -28,7 +28,9 @@ _OUTPUT = re.compile(
     r"|looks? (?:something )?like|yields?|displays?)\b",
     re.IGNORECASE,
 )
-_ORDER = re.compile(r"\b(?:run|running|execute|executing|type|enter|invoke|commands?|install|terminal)\b", re.IGNORECASE)
+_ORDER = re.compile(
+    r"\b(?:run|running|execute|executing|type|enter|invoke|commands?|install|terminal)\b", re.IGNORECASE
+)
 _FILE = (
     r"(?:\.env\b[\w.]*|\.?\b(?:bash|zsh|npm|input|env|vim)rc\b|\.(?:bash_|z)?profile\b|\.zshenv|\bconfig\.fish|\bcrontab\b|\bProcfile\b"
     r"|\.\w+ignore\b|\.conf\b|\b(?:shell|shell's) (?:profile|config\w*|rc|start-?up)|\b(?:config\w*|rc|env\w*) file\b)"
@@ -57,7 +59,9 @@ def forbids(words: str) -> bool:
 
 def forbids_what_follows(lead: str) -> bool:
     """ "Do not run as root:" limits how a command is run. "Do not run these:" forbids it."""
-    points_at_it = re.search(r"(?i)\b(?:this|these|following|below)\b|^\W*\w+(?:\W+\w+){0,2}\W*$|\b(?:run|use|execute)\W*$", lead)
+    points_at_it = re.search(
+        r"(?i)\b(?:this|these|following|below)\b|^\W*\w+(?:\W+\w+){0,2}\W*$|\b(?:run|use|execute)\W*$", lead
+    )
     sets_a_condition = re.search(r"(?i)\b(?:as root|with sudo|until|before|if|when|while|from|inside)\b", lead)
     return forbids(lead) and bool(points_at_it) and not sets_a_condition
 

@@ -30,7 +30,9 @@ def discover(tree: Tree, reading: Reading, runner: Runner | None = None) -> Plan
             continue
         files[doc.path] = text
         if not is_utf8:
-            notices.append(f"{doc.path} is not UTF-8. A command that holds a stray byte can't be ticked: save the file as UTF-8.")
+            notices.append(
+                f"{doc.path} is not UTF-8. A command that holds a stray byte can't be ticked: save the file as UTF-8."
+            )
         room = limits.PLAN_COMMANDS.value - len(commands)
         candidates = list(islice(candidates_in(passages, programs), room + 1))
         if len(candidates) > room:
@@ -41,7 +43,10 @@ def discover(tree: Tree, reading: Reading, runner: Runner | None = None) -> Plan
         commands += rows_of(doc, candidates, Clones(reading, tree), runner or this_runner(), is_utf8=is_utf8)
         why_empty.append(_why_empty(doc, passages))
     if files and not commands:
-        notices += [*why_empty, "To declare a command, put it in a `bash` block under a heading such as Install, Build or Test."]
+        notices += [
+            *why_empty,
+            "To declare a command, put it in a `bash` block under a heading such as Install, Build or Test.",
+        ]
     return Plan(reading.repo, tree.commit, "docs", tuple(commands), tuple(files), files, tuple(notices))
 
 

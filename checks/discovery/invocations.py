@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from checks.shell.calls import calls
 
 ANGLED = re.compile(r"(?<!<)<(?![\s(&<!?/])(?:[^<>\n=\"'$;&]{0,79}[^\s<>=\"'$;&-])>")
-_SCRIPT_RUNNERS = re.compile(r"(?:npm|pnpm|yarn|bun)(?: (?:(?:-[wCF]|--(?:filter|prefix|cwd|dir|workspace)|workspace) \S+|-\S+))*(?: run(?:-script)?)?(?= )")
+_SCRIPT_RUNNERS = re.compile(
+    r"(?:npm|pnpm|yarn|bun)(?: (?:(?:-[wCF]|--(?:filter|prefix|cwd|dir|workspace)|workspace) \S+|-\S+))*(?: run(?:-script)?)?(?= )"
+)
 _PYTHON = re.compile(r"(python|pip|pypy)[\d.]+")
 
 

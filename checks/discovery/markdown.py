@@ -13,7 +13,9 @@ from checks.discovery.passages import CELL_BORDER, CODE_SPAN, Block, Outline, Pa
 # because it would turn a carriage return hidden in a command into a line break, and renumber the lines.
 _MAX_NESTING = 200
 _PARSER = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable("table").disable(["inline", "normalize"])
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=(?:#.*\n|\n)*+[\w\"'.-]+ *[:=])(?:.*\n)*?(?:\1|\.\.\.)[ \t]*(?=\n|\Z)")
+_FRONT_MATTER = re.compile(
+    r"(---|\+\+\+)[ \t]*\n(?=(?:#.*\n|\n)*+[\w\"'.-]+ *[:=])(?:.*\n)*?(?:\1|\.\.\.)[ \t]*(?=\n|\Z)"
+)
 _LABEL = re.compile(r"[{.\s]*(?:code(?:-block|-cell)?\}\s*)?([\w+#-]*)")
 _CLASS = re.compile(r"\{(?:[^{}]*\s)?\.([\w-]+)")
 _COMMENT = re.compile(rf"{CODE_SPAN.pattern}|<!--(?P<comment>.*?)(?P<closed>-->|\Z)", re.DOTALL)
@@ -54,7 +56,9 @@ class _Reader:
             elif line <= self.hidden_until:
                 continue
             elif token.type == "inline":
-                yield from self._inline(self._uncommented(token.content, line), line, tokens[index - 1], tokens[index - 2])
+                yield from self._inline(
+                    self._uncommented(token.content, line), line, tokens[index - 1], tokens[index - 2]
+                )
             elif token.type == "tr_close":
                 yield self._row(line, is_header=tokens[index + 1].type == "thead_close")
             elif token.type == "fence":
@@ -105,12 +109,19 @@ class _Reader:
         return Block(text, line, label, self.outline.section, lead, self._skip_comment(self.skip.take()))
 
     def _html(self, text: str, line: int) -> Iterator[Passage]:
+        if "<code>" in text and "<pre" not in text:
+            for number, row in enumerate(text.split("\n"), line):
+                prose = re.sub(r"^(?:\s|<[^<>`]*+>)*+", "", _with_code_spans(row))
+                yield Prose(prose, number, "paragraph", self.outline.section, self.lead, self.skip.reason)
         position = 0
         for element in _ELEMENT.finditer(text):
             line, position = line + text.count("\n", position, element.start("inside")), element.start("inside")
             tag = element["tag"].lower()
             if tag == "pre":
-                yield self._block(html.unescape(re.sub(r"</?(?:code|b|i|em|strong|span|a|kbd)\b[^<>\n]*+>", "", element["inside"])), line)
+                yield self._block(
+                    html.unescape(re.sub(r"</?(?:code|b|i|em|strong|span|a|kbd)\b[^<>\n]*+>", "", element["inside"])),
+                    line,
+                )
             elif tag != "summary":
                 self._heading(int(tag[1]), element["inside"])
             elif heading := _ELEMENT.search(element["inside"]):

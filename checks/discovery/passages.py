@@ -9,7 +9,9 @@ _DECLARING = re.compile("build|test|lint|check|quickstart|install|setup|usage")
 _SKIP_COMMENT = re.compile(r"\s*countersign:\s*skip\b[\s:]*(.*)", re.IGNORECASE | re.DOTALL)
 CODE_SPAN = re.compile(r"(?<![`\\])(`++)(?P<code>(?:[^`]++|(?!\1(?!`))`++)++)\1(?!`)")
 CELL_BORDER = "\x1f"
-_MARKUP = re.compile(r"!\[[^\]\[]*+\]\([^()]*+\)|(?<=\])(?:\([^()]*+\)|\[[^\]\[]*+\])|<[^<>]*+>|\{#[\w-]++\}|[*`\[\]]|\b_++|_++\b")
+_MARKUP = re.compile(
+    r"!\[[^\]\[]*+\]\([^()]*+\)|(?<=\])(?:\([^()]*+\)|\[[^\]\[]*+\])|<[^<>]*+>|\{#[\w-]++\}|[*`\[\]]|\b_++|_++\b"
+)
 
 
 class Unparsable(Exception):
@@ -85,7 +87,9 @@ class SkipComment:
         return reason
 
     def take_for(self, paragraph: str) -> str | None:
-        holds_its_code = not paragraph.endswith(":") and any(" " in span["code"] for span in CODE_SPAN.finditer(paragraph))
+        holds_its_code = not paragraph.endswith(":") and any(
+            " " in span["code"] for span in CODE_SPAN.finditer(paragraph)
+        )
         return self.take() if holds_its_code else self.reason
 
 

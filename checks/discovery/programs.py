@@ -49,7 +49,7 @@ _OTHERS = names("""
 _KNOWN = WHOLE | PACKAGE_MANAGERS | _OTHERS
 _VERSION = re.compile(r"-?[\d.]+$")
 _SCRIPT = re.compile(
-    r"(?:\.\.?|~|\$\{?\w+\}?)/[\w./+-]*[\w+]|(?:[\w.-]*/)*(?:s?bin|scripts?|hack|tools)/[\w./+-]*\w|[\w./-]+/[\w.-]+\.(?:ba)?sh"
+    r"\.\.?/[\w./+-]*[\w+]|(?:[\w.~${}-]*+/)*(?:s?bin|scripts?|hack|tools)/[\w./+-]*\w|[\w./~${}-]+/[\w.-]+\.(?:ba)?sh"
 )
 _DATA_FILE = re.compile(
     r"\.(?:md|rst|txt|json[cl5]?|ya?ml|toml|ini|cfg|conf|xml|html?|css|lock|log|env|png|svg|jpe?g|csv|db|go|rs|[ch]|cpp|java|tsx?|jsx)$"

@@ -17,7 +17,7 @@ from checks.discovery.orders import orders_in
 from checks.discovery.passages import Block, Passage
 from checks.discovery.programs import Programs
 from checks.discovery.sources import Doc
-from checks.discovery.suggestions import only_prepares, works_on_the_checkout
+from checks.discovery.suggestions import leaves_the_checkout, only_prepares, works_on_the_checkout
 from checks.plans import Command, Hint, command_id
 
 
@@ -40,6 +40,7 @@ def candidates_in(passages: list[Passage], programs: Programs) -> Iterator[Candi
 def rows_of(doc: Doc, candidates: list[Candidate], clones: Clones, runner: Runner, *, is_utf8: bool) -> list[Command]:
     rows = []
     preparing = set()
+    left_in = None  # The section whose commands have moved on to another project.
     seen: Counter[str] = Counter()
     for candidate in candidates:
         blocked = _why_blocked(candidate.text, is_utf8=is_utf8)
@@ -47,7 +48,9 @@ def rows_of(doc: Doc, candidates: list[Candidate], clones: Clones, runner: Runne
         leaves_in = clones.leaves_in(called)
         hints = () if blocked else _hints(candidate, called, runner, is_self_clone=leaves_in is not None)
         is_declared = doc.may_declare and candidate.labelled and candidate.section.declares
-        may_suggest = not is_declared and not hints and candidate.skip_comment is None
+        if leaves_in is None and leaves_the_checkout(called):
+            left_in = candidate.section
+        may_suggest = not is_declared and not hints and candidate.skip_comment is None and candidate.section != left_in
         rows.append(
             Command(
                 command_id("docs", doc.path, candidate.text, seen[candidate.text]),
@@ -95,10 +98,16 @@ def _hints(candidate: Candidate, called: list[Invocation], runner: Runner, *, is
 def _with_shared_hints(rows: list[Command]) -> list[Command]:
     """A doc says once that `widget web` starts a server. So does `widget web --port 80`, wherever it stands."""
     servers = {row.text for row in rows if "long-running" in row.hints}
-    variant = re.compile(r"(.*?)(?:(?: +--(?:no-)?(?:port|host|open|bind|listen|debug|verbose)(?:[ =][^-\s&]\S*)?)*)(?: +#.*)?")
+    variant = re.compile(
+        r"(.*?)(?:(?: +--(?:no-)?(?:port|host|open|bind|listen|debug|verbose)(?:[ =][^-\s&]\S*)?)*)(?: +#.*)?"
+    )
     return [
         replace(row, hints=(*row.hints, "long-running"), suggested=False)
-        if servers and "long-running" not in row.hints and len(row.text) < 200 and (match := variant.fullmatch(row.text)) and match[1] in servers
+        if servers
+        and "long-running" not in row.hints
+        and len(row.text) < 200
+        and (match := variant.fullmatch(row.text))
+        and match[1] in servers
         else row
         for row in rows
     ]

@@ -29,7 +29,9 @@ class _Code(Directive):
             start += 1
         while start < len(lines) and not lines[start].strip():
             start += 1
-        block = nodes.literal_block("", "\n".join(lines[start:]), label=lines[0].split()[0].lower() if has_label else "")
+        block = nodes.literal_block(
+            "", "\n".join(lines[start:]), label=lines[0].split()[0].lower() if has_label else ""
+        )
         block.line = self.content_offset + start + 1
         return [block]
 

@@ -9,7 +9,9 @@ from checks.discovery.programs import names
 from checks.plans import Reading
 from checks.trees import Tree
 
-_TAKES_A_VALUE = names("-b --branch --depth -o --origin -c --config -j --jobs --filter --reference --template -u --shallow-since")
+_TAKES_A_VALUE = names(
+    "-b --branch --depth -o --origin -c --config -j --jobs --filter --reference --template -u --shallow-since"
+)
 _A_FORK = re.compile(r"(?i)your|placeholder|user_?name|^(?:you|user|me|owner|fork|org)$|[${\[]")
 
 
@@ -37,7 +39,11 @@ class Clones:
         if not re.match(r"git clone |gh repo clone ", call.line):
             return None
         args = call.args[call.args.index("clone") + 1 :]
-        operands = [arg for before, arg in zip(("", *args), args, strict=False) if not arg.startswith("-") and before not in _TAKES_A_VALUE]
+        operands = [
+            arg
+            for before, arg in zip(("", *args), args, strict=False)
+            if not arg.startswith("-") and before not in _TAKES_A_VALUE
+        ]
         if not operands or not self._is_this_repository(operands[0]):
             return None
         return posixpath.normpath(operands[1]) if len(operands) > 1 else _path_of(operands[0])[-1]

@@ -20,18 +20,23 @@ _ANYWHERE = any_of(
     r"(?<![a-zA-Z])(?<!\w\.)(?:x{3,}|(?<!X)X{3,5})(?![a-zA-Z])|\bv?(?i:x\.y(?:\.z)?|x\.x\.x)\b|\bv?\d+\.[xX]\.[xXyY]\b|\bYYYY-?MM",
     r"[\w][_-](?:\.\.\.|\u2026)|=[\"']?(?:\.\.\.|\u2026)|[\"'](?:\.\.\.|\u2026)[\"']",
     r"\b(?:test_?(?:name|(?:function|method|case|file)(?:_name)?|something|foo)|[Tt]est(?:Name|(?:Function|Method|Class|Case)Name|Foo)|(?:My|Some)Test\w*|name_of_\w+)\b",
-    rf"(?<![\w$-])(?<!\$\{{)(?:file|package|module|project|branch|feature|crate|app|plugin|container|pod|script)[_-]name\b(?![=:])(?<!--file-name)",
+    r"(?<![\w$-])(?<!\$\{)(?:file|package|module|project|branch|feature|crate|app|plugin|container|pod|script)[_-]name\b(?![=:])(?<!--file-name)",
     r"\bmy_?(?:proj|project|package|module|pkg)\b|[/:](?:username|USERNAME|USER|OWNER|yourname)/|\bowner/repo\b",
     r"https?://(?:endpoint|host|hostname|server|domain|url|(?:abcd?|xyz)\w{0,4}\.[\w.-]+)(?:[/:]|\s|$)",
 )
 _OUTSIDE_QUOTES = any_of(
     r"(?<!\S)\[(?:-{1,2}[\w-]|[A-Za-z<.][^\]\s]*[\] ])(?<!\[\.\])",  # [OPTIONS], though not pkg[extra] or [ -f x ]
+    r"://\[[a-z]{3}|\w\[[:/?]\w+\]",  # scheme://[user@]host[:port]
     r"(?<![/.])(?:\.\.\.|\u2026)(?=\s|$)",  # Not Go's ./...
     rf"(?<![$%@{{])\{{(?i:(?:[a-z]+[_-]?)?(?:{_NOUN}))\}}|(?<!\$)\{{\{{ ?[A-Za-z_]+ ?\}}\}}",
     rf"(?<!-e )(?<!env )(?<!arg )(?<=[\s=/:@])(?:[A-Z]+[_-])*(?:{_NOUN.upper()}|[A-Z]*ABC123)\d?(?=[\s/:]|\.\w|$)",
 )
-_TAKES_NAMES = re.compile(r"\s*(?:export|unset|printenv|read|declare|echo|grep|cat|cp|git add) [^=<\[]*$|.*\bsecrets? (?:set|put) \w+$")
-_TOLD_TO_REPLACE = re.compile(r"(?i)\b(?:replac(?:e|ing)|substitut(?:e|ing))\s+(?:the )?([\w$.-]{3,}) (?:with|by|for)\b")
+_TAKES_NAMES = re.compile(
+    r"\s*(?:export|unset|printenv|read|declare|echo|grep|cat|cp|git add) [^=<\[]*$|.*\bsecrets? (?:set|put) \w+$"
+)
+_TOLD_TO_REPLACE = re.compile(
+    r"(?i)\b(?:replac(?:e|ing)|substitut(?:e|ing))\s+(?:the )?([\w$.-]{3,}) (?:with|by|for)\b"
+)
 
 
 def has_placeholder(text: str, words_round_it: str) -> bool:
@@ -48,4 +53,7 @@ def has_placeholder(text: str, words_round_it: str) -> bool:
 
 def _is_two_redirects(code: str) -> bool:
     """As in `sort <in.txt>out.txt` or `cmd <in 2>err`."""
-    return all(re.fullmatch(r"<\S+\.\w+>\w|<\S+ .*(?<= )\d>.?", code[match.start() : match.end() + 1]) for match in ANGLED.finditer(code))
+    return all(
+        re.fullmatch(r"<\S+\.\w+>\w|<\S+ .*(?<= )\d>.?", code[match.start() : match.end() + 1])
+        for match in ANGLED.finditer(code)
+    )

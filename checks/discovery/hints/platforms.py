@@ -29,7 +29,9 @@ _PROGRAMS = {
         hdiutil diskutil spctl xattr lipo otool sw_vers pod carthage open
     """),
     "windows": names("choco cinst scoop winget wsl msbuild devenv powershell cmd py"),
-    "other": names("guix eopkg cave urpmi opkg pkgman swupd prt-get slackpkg sbopkg kiss tdnf termux-setup-storage"),
+    "other": names(
+        "guix crew eopkg cave urpmi opkg pkgman swupd prt-get slackpkg sbopkg kiss tdnf termux-setup-storage"
+    ),
 }
 _ONLY_ON = {
     "macos": any_of(
@@ -37,7 +39,9 @@ _ONLY_ON = {
         r"\barch -(?:arm64|x86_64)\b|\bsysctl .*\b(?:sysctl|machdep|hw)\.|\bsed -i ''|\.(?:dmg|xcodeproj|xcworkspace)\b",
         r"https?://\S*(?i:darwin|macos|osx)\S*\.(?:t?gz|zip|sh|pkg)\b",
     ),
-    "windows": any_of(r"\w\.(?:exe|msi)(?:\s|$)(?<!\bwine )|(?<!\w)[A-Z]:[\\/]\w|/Scripts/activate|-G ?[\"']Visual Studio|%[A-Z_]{3,}%"),
+    "windows": any_of(
+        r"\w\.(?:exe|msi)(?:\s|$)(?<!\bwine )|(?<!\w)[A-Z]:[\\/]\w|/Scripts/activate|-G ?[\"']Visual Studio|%[A-Z_]{3,}%"
+    ),
 }
 _NAMES = {
     "linux": r"linux|unix|posix|wsl2?|\*nix|other|all|any",
@@ -53,10 +57,16 @@ _NAMES = {
     "windows": "windows|msys2?|cygwin|mingw|powershell",
     "other": "android|termux|solaris|haiku",
 }
-_NAMED = re.compile("|".join(rf"(?P<{key}>(?<!\w)(?:{spellings})\b)" for key, spellings in _NAMES.items()), re.IGNORECASE)
+_NAMED = re.compile(
+    "|".join(rf"(?P<{key}>(?<!\w)(?:{spellings})\b)" for key, spellings in _NAMES.items()), re.IGNORECASE
+)
 # Words that confine what follows to a platform: they open with it, or say "on" or "for" it.
-_CONFINES = re.compile(r"(?i)^\W*$|^\W*(?:(?:if you(?:'re| are)|or|install\w*|build\w*|compil\w+|set ?up|running)\W+(?:\w+ ){0,2}?)?(?:on|for|under|using) $")
-_DOCKER = re.compile(r"docker(?:-compose)?\b|kind (?:create|load|build)|k3d cluster|act\b(?!-)|(?:make|just|task|npm) (?:\S+[:_-])?docker|.*\b(?:spring-boot:build-image|bootBuildImage)")
+_CONFINES = re.compile(
+    r"(?i)^\W*$|^\W*(?:(?:if you(?:'re| are)|only|install\w*|build\w*|compil\w+|set ?up|running)\W+(?:\w+ ){0,2}?)?(?:on|for|under|using) $"
+)
+_DOCKER = re.compile(
+    r"docker(?:-compose)?\b|kind (?:create|load|build)|k3d cluster|act\b(?!-)|(?:make|just|task|npm) (?:\S+[:_-])?docker|.*\b(?:spring-boot:build-image|bootBuildImage)"
+)
 
 
 @dataclass(frozen=True)
@@ -95,7 +105,9 @@ def is_for_another_platform(candidate: Candidate, called: list[Invocation], runn
     code = re.sub(r"\s#.*", "", candidate.text)
     if any(home not in runner.platforms and pattern.search(code) for home, pattern in _ONLY_ON.items()):
         return True
-    nearest_first = (*candidate.remark.split("\n"), candidate.lead, *reversed(candidate.section.headings))
+    above, _, beside = candidate.remark.partition("\n")
+    offers_another_way = re.search(r"(?i):\s*\S|\b(?:use|run|or)\b|\\", beside)
+    nearest_first = ("" if offers_another_way else beside, above, candidate.lead, *reversed(candidate.section.headings))
     meant_for = next(filter(None, map(_platforms_named, nearest_first)), None)
     return meant_for is not None and not meant_for & runner.platforms
 

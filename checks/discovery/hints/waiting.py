@@ -7,9 +7,9 @@ from checks.discovery.invocations import Invocation
 from checks.discovery.lookalikes import any_of
 from checks.discovery.programs import PACKAGE_MANAGERS, names
 
-_TASK_RUNNER = r"(?:npm|make|just|task|mage|rake|turbo|nx|gulp|grunt|invoke|inv|poe|deno task|composer|(?:mise|pixi|pdm|hatch))(?: (?:run|r))?(?: -\S+)*"
+_TASK_RUNNER = r"(?:npm|make|just|task|mage|rake|turbo|nx|gulp|grunt|invoke|inv|poe|deno task|composer|mix|(?:mise|pixi|pdm|hatch))(?: (?:run|r))?(?: -\S+)*"
 _SERVING = r"(?:dev|develop|serve|server|watch|preview|storybook|livehtml|runserver|devserver|autobuild)"
-_ENDING = r"(?:build|install|setup|deps|stop|down|clean|reset|init|lint|check|migrate|test|env|requirements|status|kill|generate|up|package)"
+_ENDING = r"(?:build|install|setup|deps|stop|down|clean|reset|init|lint|check|migrate|test|env|requirements|status|kill|generate|up|package|ci)"
 # Each is matched at the start of a call.
 _LONG_RUNNING = any_of(
     rf"{_TASK_RUNNER} (?!(?:\S*[:_-])?{_ENDING}\b(?![:_-]watch)|develop\b(?<!npm develop))(?:\S+[:_-])?{_SERVING}(?:[:_-]\S+)?(?: |$)",
@@ -30,14 +30,20 @@ _LONG_RUNNING = any_of(
     r"(?:tsc|rollup|webpack|babel|sass|mocha)\b.* -w\b|(?!echo).* --(?:watch(?:All)?(?![=-])|reload|hot|serve|looponfail)(?: |$)",
     r"(?:python|node|bun|deno run|tsx|ts-node|ruby|go run)(?: -\S+)* (?:\S*[/_-])?(?:server|serve)(?:\.\w+|/|/main\.go)?(?: |$)",
 )
-_SERVING_SUBCOMMAND = re.compile(r"(?:\S+ ){1,2}?(?:-- )?(?:serve|server|runserver|runserver_plus|watch|daemon|dev|start-dev)(?: -| [\d./]| [\w-]+[./:]|$| start| run)|\S*[_-]?(?:server|daemon)(?: -|$)")
-_ENDS_AT_ONCE = re.compile(r" (?:--help|-h|help|--version|-d|-i?t?di?t?|--detach|--daemon|--daemonize|--wait|--dry-run|--background)(?: |$)")
+_SERVING_SUBCOMMAND = re.compile(
+    r"(?:\S+ ){1,2}?(?:-- )?(?:serve|server|runserver|runserver_plus|watch|daemon|dev|start-dev)(?: -| [\d./]| [\w-]+[./:]|$| start| run)|\S*[_-]?(?:server|daemon|controller|operator|exporter)(?: -|$)"
+)
+_ENDS_AT_ONCE = re.compile(
+    r" (?:--help|-h|help|--version|-d|-i?t?di?t?|--detach|--daemon|--daemonize|--wait|--dry-run|--background)(?: |$)"
+)
 _NEVER_SERVE = names("""
     cd ls cat echo printf export source . mkdir cp mv rm ln touch chmod curl wget tar unzip open xdg-open git gh kubectl helm
     systemctl service brew pip apt apt-get cmake venv virtualenv pytest tox nox sleep claude codex gemini which grep sed kill
     minikube kind pg_ctl conda pyenv nvm rustup gem pipx terraform pm2 supabase vagrant launchctl
 """)
-_PREPARES = re.compile(r"[ :_/-](?:install|i|ci|add|build|init|new|create|sync|test|lint|check|migrate|generate|setup|stop|down|compile|package|clean|config|status|list|pull|get|mod|restore)\b")
+_PREPARES = re.compile(
+    r"[ :](?:install|i|ci|add|build|init|new|create|sync|test|lint|check|migrate|generate|setup|stop|down|compile|package|clean|config|status|list|pull|get|mod|restore)(?![\w./])"
+)
 _SERVER_WORDS = any_of(
     r"\b(?:start|launch|run|spin|boot|fire)(?:s|es|ing|ning)?(?: up)? (?:(?!(?:tests?|against|on|with|from|in|to|for|and|if|this|following)\b)[\w.'/-]+ ){0,4}"
     r"(?:server|daemon|web ?app|web (?:ui|interface)|dashboard|watcher|proxy|gateway|backend|frontend)\b(?! tests?)",
@@ -57,11 +63,17 @@ _INTERACTIVE = any_of(
     r"(?:docker|podman|kubectl|docker-compose)\b.* (?:run|exec)\b.* (?:/bin/)?(?:ba|z)?sh$|kubectl edit\b|git (?:rebase|add) (?:-i|-p)\b|git commit(?: -[asS]+| --amend)*$",
     r"(?!docker|podman).* --interact(?:ive)?(?: |$)|cypress open|playwright (?:codegen|test.* --(?:ui|debug))\b",
 )
-_PROMPT_WORDS = re.compile(r"(?i)(?<!non-)(?<!non )(?<!not )\b(?:interactive(?:ly)?|wizard|repl|tui|picker|prompts? (?:you|for)|be prompted)\b")
+_PROMPT_WORDS = re.compile(
+    r"(?i)(?<!non-)(?<!non )(?<!not )\b(?:interactive(?:ly)?|wizard|repl|tui|picker|prompts? (?:you|for)|be prompted)\b"
+)
 
 
 def is_long_running(candidate: Candidate, called: list[Invocation]) -> bool:
-    waiting = [call for call in called if not call.background and "timeout" not in call.wrappers and not _ENDS_AT_ONCE.search(call.line)]
+    waiting = [
+        call
+        for call in called
+        if not call.background and "timeout" not in call.wrappers and not _ENDS_AT_ONCE.search(call.line)
+    ]
     if any(serves(call) for call in waiting):
         return True
     return bool(waiting) and waiting[-1] is called[-1] and _is_described_as(_SERVER_WORDS, candidate, waiting[-1])
@@ -75,7 +87,9 @@ def serves(call: Invocation) -> bool:
 
 
 def is_interactive(candidate: Candidate, called: list[Invocation]) -> bool:
-    waiting = [call for call in called if not call.has_input and not re.search(" --(?:help|version|yes)| -y\\b", call.line)]
+    waiting = [
+        call for call in called if not call.has_input and not re.search(" --(?:help|version|yes)| -y\\b", call.line)
+    ]
     if any(_INTERACTIVE.match(call.line) for call in waiting):
         return True
     return bool(waiting) and _is_described_as(_PROMPT_WORDS, candidate, waiting[-1])
