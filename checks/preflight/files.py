@@ -13,6 +13,7 @@ _HARNESSES = "claude|codex|cursor|gemini|opencode|windsurf|kiro|roo|cline|contin
 _INSTALLED = re.compile(
     rf"(?:^|/)\.(?:agents|(?:{_HARNESSES})/(?:skills|agents|hooks|rules|instructions|packages))/",
 )
+_TEST_FOLDERS = frozenset(("tests", "fixtures", "test", "testdata", "__tests__", "__fixtures__"))
 _WORKFLOW = re.compile(r"\.github/workflows/[^/]+\.ya?ml")
 _SHEBANG = re.compile(r"#![ \t]*(?:\S*/env(?:[ \t]+(?:-\S*|\w+=\S*))*[ \t]+)?(?:\S*/)?(\S+)(.*)")
 
@@ -64,7 +65,7 @@ class ChangedFile:
     @property
     def is_test_material(self) -> bool:
         """Such files are often broken on purpose, so no lane judges one as a whole."""
-        return not {"tests", "fixtures"}.isdisjoint(self.path.split("/")[:-1])
+        return not _TEST_FOLDERS.isdisjoint(self.path.split("/")[:-1])
 
     @property
     def is_installed_tooling(self) -> bool:

@@ -38,7 +38,8 @@ class Script:
         except TooComplex as error:
             raise CannotDecide(f"the script was not parsed, because {error}") from None
         self._text, self._parses, self._shebang_args = text, syntax.parses, shebang_args
-        self.invocations = [_invocation(node) for node in walk(syntax.root) if node.type == "command"]
+        self.root = syntax.root
+        self.invocations = [_invocation(node) for node in walk(self.root) if node.type == "command"]
 
     def calls(self, *programs: str) -> list[Invocation]:
         return [invocation for invocation in self.invocations if invocation.program in programs]
@@ -66,10 +67,6 @@ def ignored_by(node: Node) -> Node | None:
 
 def _invocation(node: Node) -> Invocation:
     nodes = [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
-    # The grammar files the words after a redirection under it: `mkdir 2>/dev/null -p x`.
-    if node.parent and node.parent.type == "redirected_statement":
-        for redirect in node.parent.children_by_field_name("redirect"):
-            nodes += redirect.children_by_field_name("destination")[1:]
     words = [re.sub(r"""["'\\]""", "", text_of(word)) for word in nodes] or [""]
     while len(words) > 1 and words[0] in _PREFIXES:
         del words[0]

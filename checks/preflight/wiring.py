@@ -14,7 +14,7 @@ _MANIFESTS = ("package.json", "Makefile", "makefile", "GNUmakefile", "justfile",
 _SCRIPTS = re.compile(r"(?:tools|scripts)/validate.*|(?:.*/)?run-all\.sh")
 _PACKAGE_KEYS = ("scripts", "ava", "jest", "mocha", "tap")
 _COMMENT = re.compile(r"(?:^|(?<=\s))@?#.*")
-_MESSAGE = re.compile(r"\b(?:echo|printf)[ \t][^;&|\n`(]*$|\becho[ \t][^;&|\n`(]*(?=&&|;)", re.MULTILINE)
+_MESSAGE = re.compile(r"\b(?:echo|printf)[ \t][^;&|\n`(]{0,500}+(?=$|&&|;)", re.MULTILINE)
 _TRIGGERS_AND_TITLES = re.compile(r"""^["']?on["']?:.*(?:\n(?:[ \t].*)?$)*|^[ \t-]*name:.*""", re.MULTILINE)
 _KEY = re.compile(r"^[ \t-]*[\w-]+:(?=\s|$)", re.MULTILINE)
 _TARGETS = re.compile(r"^\.PHONY.*|^[^\s:=][^:=\n]*:(?!=)", re.MULTILINE)
@@ -47,7 +47,8 @@ class _Runner:
             yield self.folder
         for line in _VARIABLE.sub(_UNKNOWN, self._commands(name)).replace('"', "").replace("'", "").split("\n"):
             if _DISCOVERS.search(line) and not _INSTALLS.search(line):
-                yield from ("**/*.test.js", "**/*.test.mjs", "**/*.test.ts")
+                below = self.folder if name in _MANIFESTS else ""
+                yield from (posixpath.join(below, f"**/*.test.{suffix}") for suffix in ("js", "mjs", "ts"))
             searches = bool(_SEARCHES.search(line))
             for word in _WORD.findall(line.replace(")/", f") {_UNKNOWN}/")):
                 for alternative in _alternatives(word.lstrip("@")):

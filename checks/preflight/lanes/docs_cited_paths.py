@@ -14,7 +14,7 @@ _CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)([^`]+)\1(?!`)")
 # A path and nothing else, but for a line or an anchor. A glob, a placeholder or a command doesn't match.
 _PATH = re.compile(r"([\w.@+-]++(?:/[\w.@+-]++)*+/?)(?::\d+(?:[-:]\d+)?|#[\w-]+|::[\w:]+)?")
 _CITED_DOC = re.compile(r"(?<![\w/.$@+{}*<>~%:\\-])[\w.-]++(?:/[\w.-]++)++(?![*{$<%/])")
-_NOT_A_CITATION = re.compile(r'://\S+|"(?:\\.|[^"\\])*+"')
+_NOT_A_CITATION = re.compile(r'://\S+|(?<!\\)"(?:\\.|[^"\\])*+"')
 _DATA = re.compile(r"\.(?:json[c5l]?|toml|ya?ml|lock)$|^\..*ignore$", re.IGNORECASE)
 _TEST_NAMED = re.compile(r"(?:^|[._-])(?:tests?|spec)(?:[._-]|$)|^conftest\.|[a-z]Tests?\.")
 
@@ -28,9 +28,7 @@ def wants(file: ChangedFile) -> bool:
 def check(file: ChangedFile, context: Context) -> Problems:
     is_doc, folder = file.suffix == ".md", posixpath.dirname(file.path)
     for line, cited in _backticked(file) if is_doc else _cited_docs(file):
-        from_root, from_here = posixpath.normpath(cited), posixpath.normpath(posixpath.join(folder, cited))
-        # A doc often describes its reader's project, so it answers only for the paths below its own folder.
-        claims = [path for path in (from_root, from_here) if _is_below(path, folder)] if is_doc else [from_root]
+        claims = _claims_of_doc(cited, folder) if is_doc else [posixpath.normpath(cited)]
         if any(_in_real_folder(path, context.tree) for path in claims) and not _exists(cited, folder, context.tree):
             yield line, f"{cited} doesn't exist. Correct the path, or add the file."
 
@@ -57,8 +55,12 @@ def _cited_docs(file: ChangedFile) -> Iterator[tuple[int, str]]:
             yield from ((number, path) for path in paths if path.endswith(".md") and "..." not in path)
 
 
-def _is_below(path: str, folder: str) -> bool:
-    return not folder or path.startswith(f"{folder}/")
+def _claims_of_doc(cited: str, folder: str) -> list[str]:
+    """A doc often describes its reader's project, so it answers only for the paths below its own folder."""
+    # Without an extension, `vendor/model` is more often a name than a path from the doc's folder.
+    starts = ("", folder) if re.search(r"\.[a-z]+$", cited) else ("",)
+    paths = [posixpath.normpath(posixpath.join(start, cited)) for start in starts]
+    return [path for path in paths if not folder or path.startswith(f"{folder}/")]
 
 
 def _in_real_folder(path: str, tree: Tree) -> bool:

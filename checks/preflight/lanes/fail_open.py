@@ -1,11 +1,13 @@
 """Shell that carries on after a failure."""
 
+from collections.abc import Iterator
+
 from tree_sitter import Node
 
 from checks.preflight.files import ChangedFile
 from checks.preflight.lane import Context, Lane, Problems
 from checks.preflight.scripts import ignored_by
-from checks.shell.syntax import line_of
+from checks.shell.syntax import line_of, walk
 
 _STRICT_MODE = {"errexit": "-e", "nounset": "-u", "pipefail": "pipefail"}
 # For these, "nothing found" and "could not look" differ only in the status.
@@ -42,37 +44,38 @@ def _unchecked_mktemp(file: ChangedFile) -> Problems:
 
 
 def _discarded_statuses(file: ChangedFile) -> Problems:
-    for call in file.script.calls(*_TELLING):
-        discard = _discard_of(call.node, pipefail="pipefail" in file.script.options)
-        if discard and (line := file.first_added(call.line, line_of(discard) + 1)):
-            yield line, f"The status of {call.program} is thrown away, and its errors with it. Test the status."
+    calls = {call.node: call for call in file.script.calls(*_TELLING)}
+    for node in walk(file.script.root) if calls else ():
+        if discard := ignored_by(node):
+            for source in _status_sources(node.named_children[0], pipefail="pipefail" in file.script.options):
+                if (call := calls.get(source)) and (line := file.first_added(call.line, line_of(discard) + 1)):
+                    yield line, f"The status of {call.program} is thrown away, and its errors with it. Test the status."
 
 
-def _discard_of(node: Node, pipefail: bool) -> Node | None:
-    """Follow a command's failure outwards, to the `true` that swallows it if there is one."""
-    while parent := node.parent:
-        statements = [child for child in parent.named_children if child.type != "comment"]
-        is_last = node == statements[-1]
-        if parent.type == "list":
-            if not is_last and any(child.type == "||" for child in parent.children):
-                return ignored_by(parent)
-        elif parent.type == "pipeline":
-            if not (is_last or pipefail):
-                return None
-        elif parent.type in _GROUPS:
-            if not is_last:
-                return None
-        elif parent.type not in (*_SAME_STATUS, *_SUBSTITUTION):
-            return None
-        node = parent
-    return None
+def _status_sources(statement: Node, pipefail: bool) -> Iterator[Node]:
+    """`statement` and each part of it whose failure would be its own."""
+    pending = [statement]
+    while pending:
+        node = pending.pop()
+        yield node
+        parts = [child for child in node.named_children if child.type != "comment"]
+        if node.type == "list":
+            pending += parts[-1:] if any(child.type == "||" for child in node.children) else parts
+        elif node.type == "pipeline":
+            pending += parts if pipefail else parts[-1:]
+        elif node.type in _GROUPS:
+            pending += parts[-1:]
+        elif node.type in (*_SAME_STATUS, *_SUBSTITUTION):
+            pending += parts
 
 
 def _assignment_of(node: Node) -> Node | None:
     """The `x=$(…)` that captures a command's output."""
     while (parent := node.parent) and parent.type in (*_SUBSTITUTION, "redirected_statement", "list", "pipeline"):
         node = parent
-    return parent if parent and parent.type == "variable_assignment" else None
+    if parent is None or parent.type != "variable_assignment":
+        return None
+    return None if parent.parent and parent.parent.type == "command" else parent  # `X=… cmd` sets nothing that lasts.
 
 
 def _is_tested(node: Node) -> bool:

@@ -10,7 +10,7 @@ from checks.preflight.lane import Context, Lane, Problems
 _FIXED = re.compile(r"(?:/var)?/tmp/")
 _MESSAGE = "This creates a folder at a fixed temporary path, which other runs and users share. Derive it from TMPDIR."
 _MAX_ARGUMENT_TOKENS = 200
-_DOUBLE, _SINGLE = r'"(?:\\.|[^"\\\n])*+"', r"'(?:\\.|[^'\\\n])*+'"
+_DOUBLE, _SINGLE = r'"(?:\\.|[^"\\\n])*+"?', r"'(?:\\.|[^'\\\n])*+'?"
 _SLASH_COMMENTS = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
 
 
@@ -43,7 +43,7 @@ _PYTHON = _Language(
     r"#[^\n]*",
     rf'"""(?:\\.|.)*?(?:"""|\Z)|' rf"'''(?:\\.|.)*?(?:'''|\Z)|{_DOUBLE}|{_SINGLE}",
 )
-_RUST = _Language("create_dir_all", _SLASH_COMMENTS, r"""r#"(?:.*?"#|.*)|"(?:\\.|[^"\\])*+"|'\\?.\'""")
+_RUST = _Language("create_dir_all", _SLASH_COMMENTS, r"""r#"(?:.*?"#|.*)|"(?:\\.|[^"\\])*+"?|'\\?.\'""")
 _LANGUAGES = {
     **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"), _JAVASCRIPT),
     ".py": _PYTHON,

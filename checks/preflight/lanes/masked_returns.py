@@ -3,12 +3,13 @@
 from checks.preflight.files import ChangedFile
 from checks.preflight.lane import Context, Lane, Problems
 
-_CODES = (2155, 2311)
+_DECLARATION, _FUNCTION_IN_SUBSTITUTION = 2155, 2311
 
 
 def check(file: ChangedFile, context: Context) -> Problems:
-    remarks = context.shellcheck.remarks(file)
-    return [(remark.line, str(remark)) for remark in remarks if remark.code in _CODES and file.adds(remark.line)]
+    for remark in context.shellcheck.remarks(file):
+        if remark.code in (_DECLARATION, _FUNCTION_IN_SUBSTITUTION) and file.adds(remark.line):
+            yield remark.line, str(remark)
 
 
 LANE = Lane(

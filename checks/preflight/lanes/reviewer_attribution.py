@@ -10,8 +10,8 @@ BOTS = ("qodo", "copilot", "coderabbit", "codex", "devin")
 _CREDIT = r"(?:(?:\w+ )?(?:per|via|from|by|thanks(?: to)?)[ ,]+(?:the |a )?)?"
 _PASS = r"(?:(?:code[ -])?review\b|(?:PR|pull request)(?:\b|\d)|#\d)"
 _SHAPES = (
-    rf"\( ?{_CREDIT}BOT[ ,:/-]+(?:(?:in|on) )?{_PASS}",
-    rf"\( ?{_CREDIT}(?:(?:PR ?#?|#)\d+|review(?:ed)?)[ ,:/-]+(?:by |from |per )?BOT(?: review)? ?\)",
+    rf"(?<!\w)\( ?{_CREDIT}BOT[ ,:/-]+(?:(?:in|on) )?{_PASS}",
+    rf"(?<!\w)\( ?{_CREDIT}(?:(?:PR ?#?|#)\d+|review(?:ed)?)[ ,:/-]+(?:by |from |per )?BOT(?: review)? ?\)",
     r"\bper (?:the |a )?BOT (?:code |PR )?review\b",
     r"BOT (?:code |PR )?review (?:of|on) (?:PR ?)?#\d",
 )
