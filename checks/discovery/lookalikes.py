@@ -40,7 +40,7 @@ _OUTPUT = any_of(
     r"v?\d[\d.,:%/T-]*(?:[a-zA-Z]{0,2}(?:\s|$)|\))|\[[\w:. /%+-]*[\w%+]\](?:\s|:|$)|[dl-][rwx-]{9}|\w+://\S+$",
     r"(?:not )?ok\s+(?:\d|\S+\s+[\d(])|total \d|(?:real|user|sys)\s+\d|(?:added|removed|found|collected|running|audited) \d+ ",
     r"test \S+ \.\.\. |test result:|npm (?:ERR|WARN|notice)|up to date|\S+\.(?:py|t) [.FEsx]{2,}(?:\s|$)|\S+ (?:PASSED|FAILED)\b|[\w-]+ v?\d+\.\d+\.\d+(?: \(|$)",
-    r"[\w.-]+/[\w.-]+ (?:created|configured|unchanged|deleted)$|(?:git|cmake|go|gcc|clang|ffmpeg|openjdk) version "?(?:go|v)?\d|[\w.-]+/(?:\s+#.*)?$",
+    r"[\w.-]+/[\w.-]+ (?:created|configured|unchanged|deleted)$|(?:git|cmake|go|gcc|clang|ffmpeg|openjdk) version \"?(?:go|v)?\d|[\w.-]+/(?:\s+#.*)?$",
     r"(?!R |Rscript |Xvfb |MSBuild )[A-Z][A-Za-z']*+[,.!:]*+(?:$|\s++(?!--?[a-zA-Z]))",  # A sentence, or a table's header.
 )
 _SHELL_ANYWAY = re.compile(r"(?:function [\w:.-]+|coproc|time) \{|\[\[? ")
