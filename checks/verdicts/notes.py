@@ -17,7 +17,8 @@ _MAKE_IDLE = re.compile(r"g?make(?:\[\d+\])?: (?:Nothing to be done for .*|.* is
 _MAKE_CHATTER = re.compile(r"g?make(?:\[\d+\])?: (?:Entering|Leaving) directory|> |$")
 _NO_TESTS = re.compile(
     r"(?m)^Ran 0 tests|no tests ran|^collected 0 items|^=* ?\d+ (?:skipped|deselected)(?:, \d+ \w+)? in [\d.]+s"
-    r"|No tests (?:were )?found|No test files found|No test configuration file|^\s*0 passing|^[#\u2139] tests 0$|^1\.\.0\b"
+    r"|No tests (?:were )?found|No test files found|No test configuration file|^\s*0 passing|^[#\u2139] tests 0$"
+    r"|^1\.\.0\b"
     r"|\[no test files\]|\[no tests to run\]|^running 0 tests|No tests to run|Tests run: 0,|:test NO-SOURCE"
     r"|^(?:Error: )?[Nn]o tests? (?:specified|yet)|^# TOTAL: 0$"
 )

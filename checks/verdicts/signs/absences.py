@@ -88,7 +88,8 @@ PATHS = (
         ),
         (r"can't open file '([^']+)'", "python3: can't open file '/w/run.py': [Errno 2] No such file or directory"),
         (
-            rf"(?<!\S){_PATH}(?: for reading)?: (?:Cannot open: )?(?:[Nn]o such file|Not a directory|directory not found)",
+            rf"(?<!\S){_PATH}(?: for reading)?: (?:Cannot open: )?"
+            r"(?:[Nn]o such file|Not a directory|directory not found)",
             "bash: line 1: cd: docs: No such file or directory",
         ),
         (r"(?:can't cd to|cannot open|Can't open) ([^\s:]+)", "sh: 1: cd: can't cd to docs"),

@@ -80,7 +80,7 @@ ENVIRONMENT = (
     *signs(
         _denied,
         (
-            r"(?:Permission denied|Read-only file system|permission denied|read-only file system)[:,] (?:\w+ )?'([^']+)'",
+            r"(?i:permission denied|read-only file system)[:,] (?:\w+ )?'([^']+)'",
             "PermissionError: [Errno 13] Permission denied: '/usr/local/lib'",
         ),
         (
