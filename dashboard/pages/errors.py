@@ -17,6 +17,7 @@ HEADINGS = {
     400: "That can't be done",
     403: "You can't do that",
     404: "Nothing is here",
+    405: "Nothing was done",
     409: "Things have moved on",
     500: "Something went wrong",
 }
@@ -27,6 +28,14 @@ class RefusalMiddleware(MiddlewareMixin):
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         return error_page(request, exception.status, str(exception)) if isinstance(exception, Refused) else None
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        """Signing in again after pressing a button leads to that button's address, which takes only a POST."""
+        if response.status_code != 405 or "text/html" not in request.headers.get("Accept", ""):
+            return response
+        page = error_page(request, 405, "This address belongs to a button. Go back to its page and press it again.")
+        page["Allow"] = response.get("Allow", "")
+        return page
 
 
 @contextmanager

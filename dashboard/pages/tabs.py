@@ -25,6 +25,7 @@ REPOSITORY_TABS = (
     Tab("Runs", "repository-runs"),
     Tab("Plans", "repository-plans"),
     Tab("Standing approvals", "repository-standing"),
+    Tab("Secrets", "repository-secrets", Role.MEMBER),
     Tab("Settings", "repository-settings", Role.MEMBER),
 )
 SETTINGS_TABS = (

@@ -62,6 +62,11 @@ def when(moment: datetime | None, style: str = "relative") -> str:
 
 
 @register.filter
+def sentence(phrase: str) -> str:
+    return phrase[:1].upper() + phrase[1:] + ("" if phrase.endswith((".", "?")) else ".")
+
+
+@register.filter
 def has_role(user: object, role: str) -> bool:
     return isinstance(user, User) and user.has_role(role)
 

@@ -1,0 +1,92 @@
+"""A plan's page: while it is read, if it could not be, and then the preview of its batch."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from checks.reports import wording
+from dashboard.accounts.models import Role, User
+from dashboard.pages.access import find_plan, person
+from dashboard.pages.plans.rows import grouped
+from dashboard.pages.plans.selection import SelectionForm, is_suggestion
+from dashboard.runs import consent
+from dashboard.runs.changes import changes_since_approval
+from dashboard.runs.models import Batch, Plan, Run, Worker
+
+_DRAFT = "draft_note"
+
+
+@require_safe
+@never_cache  # Going back must not bring up ticks that are no longer the batch.
+def preview(request: HttpRequest, pk: int) -> HttpResponse:
+    plan = find_plan(request, pk)
+    context: dict[str, Any] = {"plan": plan, "repository": plan.repository, "state": plan.current_state}
+    if plan.batch is None:
+        return _unread(request, plan, context)
+    waiting = plan.current_state == Plan.State.WAITING
+    user = person(request)
+    context |= _rows(plan.batch, waiting) | _consent(plan.batch, user)
+    context |= {
+        "batch": plan.batch,
+        "waiting": waiting,
+        "can_choose": waiting and user.has_role(Role.MEMBER),
+        "form": SelectionForm(plan.batch),
+        "note": request.session.pop(_DRAFT, {}).get(str(pk), ""),
+        "run": Run.objects.filter(batch=plan.batch).first(),
+        "newer": plan.line_of_work().filter(pk__gt=pk).exclude(batch=None).only("commit").last(),
+        "tripwire": wording.TRIPWIRE,
+    }
+    return render(request, "plan/preview.html", context)
+
+
+def keep_note(request: HttpRequest, plan: Plan) -> None:
+    """Carry a note that was not used over to the preview that comes next."""
+    if note := request.POST.get("note"):
+        request.session[_DRAFT] = {str(plan.pk): note[: 4 * consent.MAX_NOTE]}
+
+
+def _unread(request: HttpRequest, plan: Plan, context: dict[str, Any]) -> HttpResponse:
+    """The page asks again until there is news. `shown` is what it says already."""
+    stage = plan.current_state
+    if stage == Plan.State.READING and not Worker.objects.any_for(plan.worker_label):
+        stage = "no-worker"
+    if request.GET.get("shown") == stage:
+        return HttpResponse(status=204)
+    return render(request, "plan/unread.html", context | {"stage": stage})
+
+
+def _rows(batch: Batch, waiting: bool) -> dict[str, Any]:
+    changes = changes_since_approval(batch) if waiting else None
+    remarks = {change.command.id: change.remark for change in changes.changed} if changes else {}
+    rows = batch.content.rows
+    found = [row for row in rows if not row.included]
+    runner = batch.plan.runner
+    return {
+        "changes": changes,
+        "content": batch.plan.content_of(batch.source),
+        "groups": grouped(batch, (row for row in rows if row.included), remarks),
+        "listed": len(rows) - len(found),
+        "found_groups": grouped(batch, found, {}),
+        "found": len(found),
+        "suggested": sum(map(is_suggestion, found)),
+        "over_cap": wording.dropped_by_cap(batch.content),
+        "sandbox_facts": runner.with_network if batch.settings.network else runner.without_network,
+    }
+
+
+def _consent(batch: Batch, user: User) -> dict[str, Any]:
+    repository = batch.plan.repository
+    decisions = list(batch.decisions.select_related("user"))
+    counted = consent.approvers((each for each in decisions if each.approved), batch, repository)
+    missing = max(repository.required_approvals - len(counted), 1)
+    already = "You have approved this batch. It waits for a second person."
+    objection = consent.objection(user, batch, repository) or consent.obstacle(batch)
+    return {
+        "decisions": [(each, each.name in counted) for each in decisions],
+        "missing": missing,
+        "objection": objection,
+        "already": already if user.username in counted and len(counted) < repository.required_approvals else "",
+    }

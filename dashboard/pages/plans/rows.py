@@ -1,0 +1,74 @@
+"""A batch's rows as the preview shows them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import groupby
+
+from checks.batches import Row
+from checks.plans import Command, Unfolded
+from checks.reports import wording
+from dashboard.runs.models import Batch
+
+
+@dataclass(frozen=True)
+class ShownRow:
+    row: Row
+    change: str  # How it differs from the last approval.
+    missing_tools: tuple[str, ...]
+
+    @property
+    def command(self) -> Command:
+        return self.row.command
+
+    @property
+    def ticked(self) -> bool:
+        return self.row.skip is None
+
+    @property
+    def can_be_changed(self) -> bool:
+        return self.command.can_be_ticked and self.row.skip != "cap"
+
+    @property
+    def skip_reason(self) -> str:
+        return wording.skip_reason(self.command, self.row.skip) if self.row.skip not in (None, "found") else ""
+
+    @property
+    def hints(self) -> list[str]:
+        """Those that the skip reason doesn't already give."""
+        return [] if self.row.skip == "hint" else [f"It {wording.HINTS[hint]}." for hint in self.command.hints]
+
+    @property
+    def folder_reset(self) -> str:
+        return wording.folder_reset(self.row.folder) if self.row.folder else ""
+
+    @property
+    def opens_unfolded(self) -> bool:
+        """A short recipe is shown at once, and so is any that holds the reason for a warning."""
+        lines = self.command.screening.unfolded
+        return self.ticked and (len(lines) <= 4 or any(line.risk == "review" for line in lines))
+
+    @property
+    def unfolded(self) -> list[tuple[str, list[Unfolded]]]:
+        """The lines behind it, under the target or script that holds them."""
+        return [(via, list(lines)) for via, lines in groupby(self.command.screening.unfolded, lambda line: line.via)]
+
+
+@dataclass(frozen=True)
+class Group:
+    file: str
+    heading: str
+    rows: list[ShownRow]
+
+
+def grouped(batch: Batch, rows: Iterable[Row], changes: Mapping[str, str]) -> list[Group]:
+    """By file and heading, in the order in which they would run."""
+    missing = batch.plan.runner.missing_tools
+    sections = groupby(rows, lambda row: (row.command.file, row.command.section, row.command.heading))
+    return [
+        Group(
+            file,
+            heading,
+            [ShownRow(row, changes.get(row.command.id, ""), missing.get(row.command.id, ())) for row in section],
+        )
+        for (file, _, heading), section in sections
+    ]

@@ -1,0 +1,88 @@
+"""The ticks and settings that a preview posts."""
+
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+
+from checks.batches import Row
+from dashboard.accounts.actors import Actor
+from dashboard.errors import Invalid
+from dashboard.pages.forms import switch_field
+from dashboard.repos.models import Policy
+from dashboard.runs import selecting
+from dashboard.runs.models import Batch, Plan
+
+_NETWORK = {"": None, "on": True, "off": False}
+
+
+def _number_field(name: str, label: str) -> forms.IntegerField:
+    least, most = selecting.RANGES[name]
+    return forms.IntegerField(label=label, min_value=least, max_value=most)
+
+
+def is_suggestion(row: Row) -> bool:
+    """Whether "tick the suggested ones" would tick it."""
+    return row.skip == "found" and row.command.suggested and not row.command.hints
+
+
+class SelectionForm(forms.Form):
+    """Starts from a batch, so that it can tell whether what a person saw ticked is still that batch."""
+
+    source = forms.ChoiceField(
+        label="Read from",
+        required=False,
+        choices=[("", "AGENTS.md and README"), ("agents", "AGENTS.md"), ("readme", "README"), ("all", "All docs")],
+    )
+    max_commands = _number_field("max_commands", "Cap")
+    timeout = _number_field("timeout", "Timeout, s")
+    stop_after = _number_field("stop_after", "Stop after")
+    network = forms.ChoiceField(
+        required=False, choices=[("", "On if a command needs it"), ("on", "On"), ("off", "Off")]
+    )
+    unconfined = switch_field("Run with no sandbox")
+
+    def __init__(self, batch: Batch, data: Any = None) -> None:
+        initial = {name: getattr(batch.options, name) for name in selecting.RANGES} | {
+            "source": batch.source,
+            "network": next(word for word, value in _NETWORK.items() if value is batch.options.network),
+            "unconfined": batch.settings.sandbox == "unconfined",
+        }
+        super().__init__(data, initial=initial)
+        self.batch = batch
+        self.ticked: set[str] = set(data.getlist("tick")) if data else set()
+        if batch.plan.kind != Plan.Kind.DOCS:
+            del self.fields["source"]
+        if batch.plan.runner.sandbox == "unavailable" or not (
+            initial["unconfined"] or Policy.current().allow_unconfined
+        ):
+            del self.fields["unconfined"]
+
+    def differs(self) -> bool:
+        return self.has_changed() or self.ticked != {row.command.id for row in self.batch.content.ticked}
+
+    def save(self, actor: Actor, seen: str, also: str = "") -> Batch:
+        """Make it the plan's batch. `also` is the shortcut that was pressed: "suggested" or "uncapped"."""
+        for name, errors in self.errors.items():
+            raise Invalid(f"{self[name].label}: {errors[0]}")
+        values, rows = self.cleaned_data, self.batch.content.rows
+        # A row over the cap has no tick to post, but nobody has excluded it.
+        wanted = self.ticked | {row.command.id for row in rows if row.skip == "cap"}
+        if also == "suggested":
+            wanted |= {row.command.id for row in rows if is_suggestion(row)}
+        options = replace(
+            self.batch.options,
+            include=(*self.batch.options.include, "suggested") if also == "suggested" else self.batch.options.include,
+            max_commands=max(values["max_commands"], len(wanted) if also == "uncapped" else 0),
+            timeout=values["timeout"],
+            stop_after=values["stop_after"],
+            network=_NETWORK[values["network"]],
+        )
+        return selecting.choose_batch(
+            actor,
+            self.batch.plan,
+            selecting.options_for_ticks(self.batch, wanted, options),
+            values.get("source", ""),
+            unconfined=values.get("unconfined", False),
+            seen=seen,
+        )

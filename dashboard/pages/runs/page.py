@@ -1,0 +1,77 @@
+"""A run's page and its buttons. The page comes without output, which its stream brings, so it is quick at any size."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from checks.reports import wording
+from dashboard.accounts.actors import actor_of
+from dashboard.accounts.models import Role
+from dashboard.pages.access import find_run, person
+from dashboard.pages.errors import refusals_as_messages
+from dashboard.pages.runs.downloads import REPORTS
+from dashboard.pages.runs.results import ShownResult, shown_results
+from dashboard.pages.statuses import LOOKS
+from dashboard.runs import ending, planning
+from dashboard.runs.models import Run, Worker
+
+
+@require_safe
+@never_cache
+def run_page(request: HttpRequest, pk: int) -> HttpResponse:
+    run, user = find_run(request, pk), person(request)
+    rows = shown_results(run)
+    signatures = run.standing.signatures.all() if run.standing else run.batch.decisions.filter(approved=True)
+    requested = user.has_role(Role.MEMBER) and user.pk in run.batch.requester_ids
+    context = {
+        "run": run,
+        "repository": run.repository,
+        "plan": run.batch.plan,
+        "rows": rows,
+        "look": LOOKS[run.outcome if run.state == Run.State.FINISHED else run.state],
+        "signatures": list(signatures),
+        "can_cancel": run.is_live and (requested or user.has_role(Role.APPROVER)),
+        "reports": REPORTS,
+    }
+    return render(request, "run/run.html", context | (_waiting(run) if run.is_live else _ending(run, rows)))
+
+
+@require_POST
+def cancel(request: HttpRequest, pk: int) -> HttpResponse:
+    run = find_run(request, pk)
+    with refusals_as_messages(request):
+        ending.cancel(actor_of(request), run)
+    return redirect("run", pk)
+
+
+@require_POST
+def again(request: HttpRequest, pk: int) -> HttpResponse:
+    run = find_run(request, pk)
+    with refusals_as_messages(request):
+        plan = planning.request_again(actor_of(request), run, stop_early="to_the_end" not in request.POST)
+        messages.info(request, "Running it again needs a new approval of the whole batch.")
+        return redirect("plan", plan.pk)
+    return redirect("run", pk)
+
+
+def _waiting(run: Run) -> dict[str, Any]:
+    """Why a queued run has not started."""
+    if run.state != Run.State.QUEUED:
+        return {}
+    return {
+        "no_worker": not Worker.objects.any_for(run.worker_label, run.sandbox),
+        "ahead": run.repository.runs.filter(state__in=Run.LIVE, pk__lt=run.pk).order_by("pk").first(),
+    }
+
+
+def _ending(run: Run, rows: list[ShownResult]) -> dict[str, Any]:
+    results = [row.result.for_engine(row.command) for row in rows]
+    return {
+        "coverage": wording.coverage(results),
+        "over_cap": wording.dropped_by_cap(run.batch.content),
+        "stopped_early": any(result.skip == "stopped" for result in results),
+    }

@@ -1,0 +1,59 @@
+// Saves the preview's ticks and settings as they change. Without this, a button does.
+// Either way the server approves only a form whose ticks are exactly its batch's.
+"use strict";
+
+let unsent = false;
+let sending = false;
+let timer;
+
+function send() {
+  const chooser = document.getElementById("chooser");
+  const numbers = [...document.querySelectorAll("#options input")];
+  if (sending || !chooser || !numbers.every((input) => input.reportValidity())) return;
+  [unsent, sending] = [false, true];
+  htmx.trigger(chooser, "choose");
+}
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.closest("#preview") || target.closest("#decision")) return;
+  unsent = true;
+  document.getElementById("approve")?.setAttribute("disabled", "");
+  clearTimeout(timer);
+  timer = setTimeout(send, 150);
+});
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.requestConfig?.elt.id !== "chooser") return;
+  const answer = new DOMParser().parseFromString(detail.serverResponse, "text/html");
+  const digest = answer.querySelector("#preview [name=digest]");
+  const typing = document.activeElement.matches("#options [type=number]") && document.activeElement.dataset.edited;
+  if ((unsent || typing) && digest && !answer.querySelector("#main > [role=alert]")) {
+    // This answer predates the person's latest change, and showing it would undo that.
+    detail.shouldSwap = false;
+    document.querySelector("#preview [name=digest]").value = digest.value;
+    return;
+  }
+  unsent = false;
+
+  // Opened before the swap, since htmx can't give the focus back to a field inside a closed fold.
+  for (const { id, open } of document.querySelectorAll("#preview details[id]")) {
+    answer.getElementById(id)?.toggleAttribute("open", open);
+  }
+  detail.serverResponse = answer.documentElement.outerHTML;
+});
+
+document.addEventListener("input", ({ target }) => (target.dataset.edited = "yes"));
+document.addEventListener("change", ({ target }) => delete target.dataset.edited);
+
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.requestConfig?.verb !== "post") return;
+  sending = false;
+  document.querySelector("#main > [role=alert]")?.scrollIntoView({ block: "center" });
+  if (!detail.successful) document.getElementById("approve")?.removeAttribute("disabled");
+  else if (unsent) send();
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (target.id !== "tick-all") return;
+  for (const box of target.form.querySelectorAll("[name=plan]")) box.checked = true;
+});
