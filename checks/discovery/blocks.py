@@ -7,7 +7,8 @@ from checks.discovery import cues
 from checks.discovery.candidates import Candidate
 from checks.discovery.lookalikes import lookalike, reads_as_a_sentence
 from checks.discovery.passages import Block
-from checks.discovery.programs import PACKAGE_MANAGERS, WHOLE, Programs, command_words, is_script, names
+from checks.discovery.programs import PACKAGE_MANAGERS, WHOLE, Programs, command_words, is_script
+from checks.discovery.rules import Rules, names
 from checks.discovery.sessions import ARROW_PROMPT, prompt_of, typed_in
 from checks.shell.split import Statement, split
 
@@ -16,20 +17,21 @@ _SHELL_LABELS = DECLARING_LABELS | names("ksh dash ash posix shellscript bash-se
 _PLAIN_LABELS = names("text txt plain plaintext none raw code cli command commandline default nohighlight") | {""}
 # Shell text under these labels is quoted, or meant for another shell or for a file.
 _FOREIGN_LABELS = names("""
-    powershell pwsh ps ps1 posh ps1con cmd bat batch dos doscon winbatch fish nu nushell elvish xonsh csh tcsh markdown md
-    mdx rst diff patch dockerfile docker make makefile just justfile output log gitignore env dotenv mermaid
+    powershell pwsh ps ps1 posh ps1con cmd bat batch dos doscon winbatch fish nu nushell elvish xonsh csh tcsh markdown
+    md mdx rst diff patch dockerfile docker make makefile just justfile output log gitignore env dotenv mermaid
 """)
-_FENCE = re.compile(r"\s*(?:```|~~~)")
-_COMPOUND = re.compile(r"for \w+ in .*\bdo\b|(?:if|while) .*\b(?:then|do)\b.*\b(?:fi|done)\b|\. \S+/", re.DOTALL)
+_FENCE = re.compile(r"^[ \t]*(?:```|~~~\w)", re.MULTILINE)
+_COMPOUND = Rules(r"(?s:for \w+ in .*\bdo\b|(?:if|while) .*\b(?:then|do)\b.*\b(?:fi|done)\b)|\. \S+/")
 _TRAILING_COMMENT = re.compile(r"""\s#\s*([^'"\n]*+(?:'[^'"\n]*+)?)$""")
-_SETTING = re.compile(r"""\w+=(?:"[^"$]*"|'[^']*'|<[^<>]*>|[^\s$`"'])*+(?:\s+#.*)?""")
-_BODY_OF_A_FILE = re.compile(
-    r"(?:export |alias |source |\. |eval |if |\w+=|[\w-]+ ?\(\)|function |autoload|complete |compinit)"
-)
+_SETTING = Rules(r"""\w+=(?:"[^"$]*"|'[^']*'|<[^<>]*>|[^\s$`"'])*+(?:\s+#.*)?""")
+_START_UP_LINE = Rules(r"(?:export|alias|source|\.|eval|if|function|autoload|complete) |compinit|\w+=|[\w-]+ ?\(\)")
+_SHELL_SCRIPT = Rules(r"#!.*\b(?:ba|z)?sh\b")
+_NAMES_A_SCRIPT = Rules(r"\b(?:script|file|hook|example)\b", any_case=True)
+_NAMES_SETTINGS = Rules(r"\benv|config|rc\b", any_case=True)
 
 
 def commands_in_block(block: Block, programs: Programs) -> Iterator[Candidate]:
-    if block.label in _FOREIGN_LABELS or _FENCE.match(block.text):
+    if block.label in _FOREIGN_LABELS or _quotes_a_fence(block):
         return
     lead = cues.last_sentence(block.lead)
     if cues.forbids_what_follows(lead) or cues.is_forbidden_section(block.section):
@@ -52,6 +54,11 @@ def commands_in_block(block: Block, programs: Programs) -> Iterator[Candidate]:
                 ends_block=statement is statements[-1],
                 skip_comment=block.skip_comment,
             )
+
+
+def _quotes_a_fence(block: Block) -> bool:
+    """A shell block may hold one further down, in a heredoc."""
+    return bool(_FENCE.match(block.text) if is_surely_shell(block) else _FENCE.search(block.text))
 
 
 def is_surely_shell(block: Block) -> bool:
@@ -111,21 +118,15 @@ def _arrow_prompt(text: str, programs: Programs) -> re.Pattern[str] | None:
 
 def _is_a_file(block: Block, statements: list[Statement], lead: str) -> bool:
     """Lines to save, such as a script or part of a .env or .bashrc, are not lines to type."""
-    first_line = block.text.lstrip().partition("\n")[0]
+    first_line = block.text.lstrip()[:300].partition("\n")[0]
     if first_line.startswith("#!"):
-        return not re.search(r"\b(?:ba|z)?sh\b", first_line) or bool(
-            re.search(r"(?i)\b(?:script|file|hook|example)\b", lead)
-        )
-    if all(_SETTING.fullmatch(statement.text) for statement in statements):
-        if len(statements) > 2 or re.search(
-            r"(?i)\benv|config", f"{lead} {block.section.heading} {first_line.partition('#')[2]}"
-        ):
-            return True
-    if not all(_BODY_OF_A_FILE.match(statement.text) for statement in statements):
+        return not _SHELL_SCRIPT.start(first_line) or _NAMES_A_SCRIPT.occur_in(lead)
+    if not all(_START_UP_LINE.start(statement.text) for statement in statements):
         return False
-    return cues.announces_file_contents(lead) or (
-        first_line.startswith("#") and cues.announces_file_contents(first_line[:300])
-    )
+    comment = first_line if first_line.startswith("#") else ""
+    if all(_SETTING.cover(statement.text) for statement in statements):
+        return len(statements) > 2 or _NAMES_SETTINGS.occur_in(f"{lead} {block.section.heading} {comment}")
+    return cues.announces_file_contents(lead) or cues.announces_file_contents(comment)
 
 
 def _has_output(statements: list[Statement]) -> bool:
@@ -162,7 +163,7 @@ def _is_recognised(text: str, programs: Programs) -> bool:
         return False
     if len(words) == 1 or words[1].startswith("#"):
         return words[0] in WHOLE or words[0] in programs.own or words[0] == "ls" or is_script(words[0])
-    return words[0] in programs or bool(_COMPOUND.match(text))
+    return words[0] in programs or _COMPOUND.start(text[:1000])
 
 
 def _is_shaped_like_a_command(statements: list[Statement], lead: str) -> bool:

@@ -1,45 +1,60 @@
-"""What the words round a command say about it."""
+"""What the words that introduce a command say about it."""
 
 import re
 
-from checks.discovery.lookalikes import any_of
 from checks.discovery.passages import Section, plain
+from checks.discovery.rules import Rules
 
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?\u3002]+[)\"']?\s+")
-_ACT = r"(?:re-?)?(?:run|use|execute|do|type|call|invoke|try|install|start|commit|push|publish)"
-_PROHIBITION = any_of(
-    rf"(?<!\bif you )(?<!\bwhen you )\b(?:do not|don['\u2019]?t|never|must not|mustn['\u2019]t|should not|shouldn['\u2019]t"
-    rf"|not to|no need to|need not|don['\u2019]t need to|do not need to) (?:\w+ly |ever |just |be )?{_ACT}d?\b",
-    r"\bavoid(?: running| using|:|\s*$)|\b(?:forbidden|prohibited|not allowed|banned)\b",
-    r"^\W*(?:\u274c|\U0001f6ab|\u26d4|\u2717)|^\W*(?:wrong|bad|incorrect|never|don['\u2019]?t|do not|not this)\s*(?:[:!(\u2014-]|$)",
-    flags=re.IGNORECASE,
+_SENTENCE_END = re.compile(r"[.!?\u3002](?<!\be\.g\.)(?<!\bi\.e\.)(?<!\betc\.)(?<!\bvs\.)[)\"']?\s+")
+_NOT = r"(?:(?:do|must|should|need) ?n[o'\u2019]?t(?: need to)?|never|not to|no need to)"
+_ACT = r"(?:re-?)?(?:run|use|execute|do|type|call|invoke|try|install|start|commit|push|publish)d?"
+_PROHIBITION = Rules(
+    rf"""
+    \b(?<!\bif you )(?<!\bwhen you ){_NOT} (?:\w+ly |ever |just |be )?{_ACT}\b
+    \bavoid(?: running| using|:|\s*$)|\b(?:forbidden|prohibited|not allowed|banned)\b
+    ^\W*(?:\u274c|\U0001f6ab|\u26d4|\u2717)  # A cross or a stop sign.
+    ^\W*(?:wrong|bad|incorrect|{_NOT}|not this)\s*(?:[:!(\u2014-]|$)
+    """,
+    any_case=True,
 )
-_REPRIEVE = re.compile(
-    r"\binstead\b(?! of)|\bbut\b|\bunless\b|\bwithout\b|\botherwise\b|\bprefer\b|(?:[,;:\u2014\u2013]| -) *(?:\w+ ){0,2}?(?:run|use|try|do)\b",
-    re.IGNORECASE,
+_REPRIEVE = Rules(
+    r"""
+    \b(?:instead\b(?! of)|but|unless|without|otherwise|prefer)\b
+    (?:[,;:\u2014\u2013]| -) *(?!or )(?:\w+ ){0,2}?(?:run|use|try|do)\b
+    """,
+    any_case=True,
 )
-_FORBIDDING_HEADING = re.compile(
-    r"\W*(?:don['\u2019]?ts?|do not|never|avoid|forbidden|prohibited|anti-?patterns?|what not to do|(?:commands|things) (?:not )?to (?:avoid|never run)"
-    r"|commands not to run)(?: (?:run|do|use|commands?|actions?|this|these))*\W*",
-    re.IGNORECASE,
+_POINTS_AHEAD = Rules(
+    r"\b(?:this|these|following|below)\b|^\W*\w+(?:\W+\w+){0,2}\W*$|\b(?:run|use|execute)\W*$", any_case=True
 )
-_OUTPUT = re.compile(
-    r"\b(?:outputs?|prints?|results?|response|errors?|message|logs?|you(?:'ll| will| should| would)? (?:see|get)|produces?|returns?"
-    r"|looks? (?:something )?like|yields?|displays?)\b",
-    re.IGNORECASE,
+_CONDITION = Rules(r"\b(?:as root|with sudo|until|before|if|when|while|from|inside)\b", any_case=True)
+_FORBIDDING_HEADING = Rules(
+    rf"""
+    \W*(?:{_NOT}s?|avoid|forbidden|prohibited|anti-?patterns?)(?: (?:run|do|use|commands?|actions?|this|these))*\W*
+    \W*(?:what|commands|things) (?:not to (?:do|run)|to (?:avoid|never run))\W*
+    """,
+    any_case=True,
 )
-_ORDER = re.compile(
-    r"\b(?:run|running|execute|executing|type|enter|invoke|commands?|install|terminal)\b", re.IGNORECASE
+_OUTPUT = Rules(
+    r"""
+    \b(?:outputs?|prints?|results?|response|errors?|message|logs?|produces?|returns?|yields?|displays?)\b
+    \byou(?:'ll| will| should| would)? (?:see|get)\b|\blooks? (?:something )?like\b
+    """,
+    any_case=True,
 )
+_ORDER = Rules(r"\b(?:run|running|execute|executing|type|enter|invoke|commands?|install|terminal)\b", any_case=True)
 _FILE = (
-    r"(?:\.env\b[\w.]*|\.?\b(?:bash|zsh|npm|input|env|vim)rc\b|\.(?:bash_|z)?profile\b|\.zshenv|\bconfig\.fish|\bcrontab\b|\bProcfile\b"
-    r"|\.\w+ignore\b|\.conf\b|\b(?:shell|shell's) (?:profile|config\w*|rc|start-?up)|\b(?:config\w*|rc|env\w*) file\b)"
+    r"(?:\.env\b[\w.]*|\.?\b(?:bash|zsh|npm|input|env|vim)rc\b|\.(?:bash_|z)?profile\b|\.zshenv|\bconfig\.fish"
+    r"|\bcrontab\b|\bProcfile\b|\.\w+ignore\b|\.conf\b|\bshell(?:'s)? (?:profile|config\w*|rc|start-?up)"
+    r"|\b(?:config\w*|rc|env\w*) file\b)"
 )
-_FILE_CONTENTS = any_of(
-    rf"\b(?:add|adding|put|putting|place|append|paste|insert|include|set|define)\b.*\b(?:to|in|into|inside|of)\b.{{0,40}}{_FILE}",
-    rf"\b(?:create|edit|update|in|example|sample)\b.{{0,40}}{_FILE}(?:\W*$|.*\b(?:with|containing|like|add|contents?|following|set)\b)",
-    rf"^\W*[\w~/$]*{_FILE}\W*$",
-    flags=re.IGNORECASE,
+_FILE_CONTENTS = Rules(
+    rf"""
+    \b(?:add|put|place|append|paste|insert|include|set|define)\w*\b.*\b(?:to|in|into|inside|of)\b.{{0,40}}{_FILE}
+    \b(?:create|edit|update|in|example|sample)\b.{{0,40}}{_FILE}(?:\W*$|.*\b(?:with|contain|like|add|content|follow))
+    ^\W*[\w~/$]*{_FILE}\W*$
+    """,
+    any_case=True,
 )
 
 
@@ -53,31 +68,27 @@ def last_sentence(marked_up: str) -> str:
 
 def forbids(words: str) -> bool:
     """Whether the words end on a prohibition: "never run X" does, and "never run X; use" doesn't."""
-    prohibitions = list(_PROHIBITION.finditer(words))
-    return bool(prohibitions) and not _REPRIEVE.search(words, prohibitions[-1].end())
+    end = _PROHIBITION.last_end(words) if words else None
+    return end is not None and not _REPRIEVE.occur_in(words[end:])
 
 
 def forbids_what_follows(lead: str) -> bool:
-    """ "Do not run as root:" limits how a command is run. "Do not run these:" forbids it."""
-    points_at_it = re.search(
-        r"(?i)\b(?:this|these|following|below)\b|^\W*\w+(?:\W+\w+){0,2}\W*$|\b(?:run|use|execute)\W*$", lead
-    )
-    sets_a_condition = re.search(r"(?i)\b(?:as root|with sudo|until|before|if|when|while|from|inside)\b", lead)
-    return forbids(lead) and bool(points_at_it) and not sets_a_condition
+    """A lead such as "Do not run these:" forbids it, and "Do not run as root:" only limits how it is run."""
+    return forbids(lead) and _POINTS_AHEAD.occur_in(lead) and not _CONDITION.occur_in(lead)
 
 
 def is_forbidden_section(section: Section) -> bool:
-    return any(_FORBIDDING_HEADING.fullmatch(heading) for heading in section.headings)
+    return any(map(_FORBIDDING_HEADING.cover, section.headings))
 
 
 def announces_output(lead: str) -> bool:
-    outputs = list(_OUTPUT.finditer(lead))
-    return bool(outputs) and not _ORDER.search(lead, outputs[-1].end())
+    end = _OUTPUT.last_end(lead) if lead else None
+    return end is not None and not _ORDER.occur_in(lead[end:])
 
 
 def announces_commands(lead: str) -> bool:
-    return bool(_ORDER.search(lead)) and not announces_output(lead)
+    return _ORDER.occur_in(lead) and not announces_output(lead)
 
 
 def announces_file_contents(lead: str) -> bool:
-    return bool(_FILE_CONTENTS.search(lead)) and not re.search(r"(?i)\b(?:run|running|execute|commands?|or)\b", lead)
+    return _FILE_CONTENTS.occur_in(lead) and not re.search(r"(?i)\b(?:run|running|execute|commands?|or)\b", lead)

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from checks import limits
-from checks.discovery.hints.clones import Clones
+from checks.discovery.hints.hinting import Hinter
 from checks.discovery.hints.platforms import Runner, this_runner
 from checks.discovery.markdown import read_markdown
 from checks.discovery.passages import Block, Passage, Unparsable
@@ -40,7 +40,7 @@ def discover(tree: Tree, reading: Reading, runner: Runner | None = None) -> Plan
                 f"The commands from {doc.path}:{candidates.pop().line} to the end of that file were left out: "
                 f"the plan is at its limit of {limits.PLAN_COMMANDS}."
             )
-        commands += rows_of(doc, candidates, Clones(reading, tree), runner or this_runner(), is_utf8=is_utf8)
+        commands += rows_of(doc, candidates, Hinter(tree, reading, runner or this_runner()), is_utf8=is_utf8)
         why_empty.append(_why_empty(doc, passages))
     if files and not commands:
         notices += [

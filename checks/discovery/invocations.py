@@ -1,45 +1,41 @@
-"""A command's calls in one spelling, so that a rule is a short pattern over a line such as `npm run test`."""
+"""A command's calls in one spelling, so that a rule about one is short."""
 
 import re
 from dataclasses import dataclass
 
-from checks.shell.calls import calls
+from checks.discovery.rules import CallRules
+from checks.shell.calls import Call, calls
 
 ANGLED = re.compile(r"(?<!<)<(?![\s(&<!?/])(?:[^<>\n=\"'$;&]{0,79}[^\s<>=\"'$;&-])>")
-_SCRIPT_RUNNERS = re.compile(
-    r"(?:npm|pnpm|yarn|bun)(?: (?:(?:-[wCF]|--(?:filter|prefix|cwd|dir|workspace)|workspace) \S+|-\S+))*(?: run(?:-script)?)?(?= )"
-)
-_PYTHON = re.compile(r"(python|pip|pypy)[\d.]+")
+_SCRIPT_RUNNERS = ("npm", "pnpm", "yarn", "bun")
+_BEFORE_THE_SCRIPT = re.compile(r"(?:(?:(?:-[wCF]|--(?:filter|prefix|cwd|dir)|-*workspace) \S+|-\S+) )*(?:run\S* )?")
+_VERSION = re.compile(r"(?<=\w)@.*|(?<=^python)[\d.]+$|(?<=^pip)[\d.]+$")
 
 
 @dataclass(frozen=True)
 class Invocation:
+    """Every way to run a package script reads `npm SCRIPT`, and `python3.12` reads `python`."""
+
     program: str
-    args: tuple[str, ...]
-    wrappers: tuple[str, ...] = ()
-    is_local: bool = False  # Named by a relative path.
-    background: bool = False
-    has_input: bool = False
+    arguments: str
+    call: Call
 
     @property
-    def line(self) -> str:
-        """Every way to run a package script, and each package manager's own subcommands, read `npm NAME`."""
-        line = " ".join((self.program, *self.args))[:1000]
-        runner = _SCRIPT_RUNNERS.match(line)
-        return "npm" + line[runner.end() :] if runner else line
+    def is_local(self) -> bool:
+        """Whether it is named by a relative path."""
+        return "/" in self.call.path and self.call.path[0] not in "/~$"
+
+    def matches(self, rules: CallRules) -> bool:
+        return rules.hold_for(self.program, self.arguments)
 
 
 def invocations(text: str) -> list[Invocation]:
     """A `<placeholder>` would parse as two redirects, so it is read as a word."""
-    return [
-        Invocation(
-            _PYTHON.sub(r"\1", re.sub(r"(?<=\w)@.*", "", call.program)),
-            call.args,
-            call.wrappers,
-            is_local="/" in call.path and call.path[0] not in "/~$",
-            background=call.background,
-            has_input=call.piped,
-        )
-        for call in calls(ANGLED.sub("PLACEHOLDER", text))
-        if not call.substituted
-    ]
+    return [_invocation(call) for call in calls(ANGLED.sub("PLACEHOLDER", text)) if not call.substituted]
+
+
+def _invocation(call: Call) -> Invocation:
+    program, arguments = _VERSION.sub("", call.program), " ".join(call.args)[:500]
+    if program in _SCRIPT_RUNNERS and arguments:
+        return Invocation("npm", _BEFORE_THE_SCRIPT.sub("", arguments, count=1), call)
+    return Invocation(program, arguments, call)

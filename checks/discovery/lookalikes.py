@@ -4,73 +4,81 @@ import re
 from typing import Literal
 
 from checks.discovery.programs import command_words
+from checks.discovery.rules import Rules, names
 
 Lookalike = Literal["source", "output", "aside"]
 
-
-def any_of(*patterns: str, flags: int = 0) -> re.Pattern[str]:
-    return re.compile("|".join(f"(?:{pattern})" for pattern in patterns), flags)
-
-
-# Each pattern is matched at the start of a statement. Source and output carry on below; an aside is one line.
-_ASIDES = any_of(
-    r"(?i:or|and|then|else|and/or)\b[ ,:.]*(?:$|[a-z]+ )|\(or\b|\.\.\.|\u2026|//|/\*|::|;|REM |-{2,}(?: |$)",
-    r"/[a-z][\w:-]*(?:\s|$)",  # A slash command of a chat program.
-    r"(?:Get|Set|New|Remove|Invoke|Install|Import|Add|Start|Stop|Write|Copy|Move|Expand|Test|Select|Update)-[A-Z]",
-    r"PS\b[^>\n]*>|[A-Za-z]:[\\>]|\$(?i:env):|(?:iwr|irm|iex|setx|xcopy|robocopy)\b(?! -S)(?= \S)|@echo\b|@?powershell\b",
-    r"(?i:set) \"?\w+=|(?:& +)?[\w.%-]+\\[\w.][\w.-]+(?:\\|\.(?:exe|bat|cmd|ps1)\b|\s|$)|\.\\|\S+\.(?:bat|cmd|ps1)(?:\s|$)",
-    r"(?:copy|del|cd|dir|type|call|md) +(?:/\w +)*[\w.:%]+\\\w|.*[ |]`$|.* \^$",
-)
-_SOURCE = any_of(
-    r"(?:import|package|using|namespace) [\w.{*\"(]+(?:;|,|$| as | from | \w+,| \w+ \})|from [\w.]+ import |#include\b",
-    r"(?:const|var|let(?: mut)?|val) [\w{\[][^=\n]* = |(?:def|class|fn|func|pub|public|private|async|impl|struct) \w+.*[:{(]",
-    r"require[ (]['\"]|gem ['\"]|(?:compile|implementation|testImplementation) +(?:group:|['\"(])|use [\w\\]+(?:::|;)",
-    r"[$\w.\[\]\"'-]+ +[:+?]?= ",  # name = value
-    r"[\w.$:>-]+\((?!\s*\))|[\w$]+(?:\.\w+)+\(|[\w.]+\(\);?$",  # call(argument)
-    r"\{\s*[\"'][^\"'\n]*[\"']\s*:|\{\s*\w+: |[{\[]\s*$|[}\])]|\[\s*[{\"][^\n]*[,:]\s|\[\s*\{|[\"'][^\"'\n]*[\"']\s*[:,]",
-    r"\[\[?[\w.\"' :/@-]*[\w\"]\]\]?$|<[?!/]|<[\w:.-]+(?: [\w:-]+=[^>]*)?/?>(?:$|.*</)|@\w+|>>> |In \[\d+\]",
-    r"[\w.-]+ (?:\"[^\"\n]*\" )*\{$(?<!\) \{)",  # A block of nginx, HCL or Gradle.
-    r"(?:FROM|RUN|COPY|WORKDIR|ENTRYPOINT|SELECT|INSERT|CREATE|ALTER|GRANT|GET|POST|PUT|PATCH|DELETE) ",
-    r"[a-z][\w-]*(?:\.[\w-]+)+=",
-)
-_OUTPUT = any_of(
-    r"[\w.()/-]*[\w)]:(?:\s|$)|[\w./-]+:\d+[: ]",  # key: value, or file:line:
-    r"[-*+=|](?:\s|$)|[-=*+_~]{2,}|[-=]+>|-+\w|\|[-_]|`-|\+-|[<>] [A-Z][\w-]*[:/]|> \S+@\d",
-    r"[\u2190-\u2bff\u2022\u00b7\U0001f000-\U0001faff\u3000-\u9fff\uac00-\ud7af]",  # Arrows, boxes, ticks, emoji, CJK.
-    r"v?\d[\d.,:%/T-]*(?:[a-zA-Z]{0,2}(?:\s|$)|\))|\[[\w:. /%+-]*[\w%+]\](?:\s|:|$)|[dl-][rwx-]{9}|\w+://\S+$",
-    r"(?:not )?ok\s+(?:\d|\S+\s+[\d(])|total \d|(?:real|user|sys)\s+\d|(?:added|removed|found|collected|running|audited) \d+ ",
-    r"test \S+ \.\.\. |test result:|npm (?:ERR|WARN|notice)|up to date|\S+\.(?:py|t) [.FEsx]{2,}(?:\s|$)|\S+ (?:PASSED|FAILED)\b|[\w-]+ v?\d+\.\d+\.\d+(?: \(|$)",
-    r"[\w.-]+/[\w.-]+ (?:created|configured|unchanged|deleted)$|(?:git|cmake|go|gcc|clang|ffmpeg|openjdk) version \"?(?:go|v)?\d|[\w.-]+/(?:\s+#.*)?$",
-    r"(?!R |Rscript |Xvfb |MSBuild )[A-Z][A-Za-z']*+[,.!:]*+(?:$|\s++(?!--?[a-zA-Z]))",  # A sentence, or a table's header.
-)
-_SHELL_ANYWAY = re.compile(r"(?:function [\w:.-]+|coproc|time) \{|\[\[? ")
-_QUOTED_OR_COMMENT = re.compile(r"""'[^']*+'|"[^"]*+"|\s#.*""", re.DOTALL)
-_SMALL_WORDS = re.compile(
-    r"(?<!\S)(?:the|an|is|are|was|be|been|has|have|will|can|should|of|to|your|you|this|that|it|with|not|sure|and|for|on)(?!\S)"
-)
+# Each is matched at the start of a statement. Source and output carry on below it; an aside is one line.
+_ASIDES = Rules(r"""
+    (?i:or|and|then|else|and/or)\b[ ,:.]*(?:$|[a-z]+ )|\(or\b  # or
+    \.\.\.|\u2026|//|/\*|::|;|REM\b|-{2,}(?: |$)  # A gap, or another language's comment.
+    /[a-z][\w:-]*(?:\s|$)  # /plugin install, typed into a chat program.
+    # PowerShell and cmd:
+    (?:Get|Set|New|Remove|Invoke|Install|Import|Add|Start|Stop|Write|Copy|Move|Expand|Test|Select|Update)-[A-Z]
+    PS\b[^>]*>|[A-Za-z]:[\\>]|\$(?i:env):|@echo\b|@?powershell\b|(?:iwr|irm|setx|xcopy|robocopy) \S|iex [(\"]
+    (?i:set) "?\w+=
+    (?:& +)?[\w.%-]+\\(?:Scripts\\|[\w.-]+\\\w\w|[\w-]+\.\w+)|\.\\  # venv\Scripts\activate
+    \S+\.(?:bat|cmd|ps1)(?:\s|$)
+    (?:copy|del|cd|dir|type|call|md) +(?:/\w +)*[\w.:%]+\\\w
+    [^`]*[ |]`$|.* \^$  # Their ways to continue a line.
+""")
+_SOURCE = Rules(r"""
+    (?:import|package|using|namespace) [\w.{*"(]+(?:;|,|$| as | from | \w+,| \w+ \})|from [\w.]+ import\b
+    (?:const|var|let(?: mut)?|val) [\w{\[][^=]* =[ ]
+    (?:def|class|fn|func|pub|public|private|async|impl|struct) \w+.*[:{(]
+    require[ (]['"]|gem ['"]|use [\w\\]+(?:::|;)
+    (?:compile|implementation|testImplementation) +(?:group:|['"(])
+    [$\w.\[\]"'-]+ +[:+?]?=[ ]  # name = value
+    [a-z][\w-]*(?:\.[\w-]+)+=  # server.port=80
+    [\w.:-]+\((?!\s*\))|[\w$]+(?:\.\w+)+\(|[\w.]+\(\);?$  # call(argument)
+    (?!function )\w+ [\w.]+\([^()]*\)[;:]?$  # await start()
+    \{\s*(?:"[^"]*"|'[^']*'|\w+)\s*:\s|\{"[^"]*":|[{\[]\s*$|\[\s*\{|\[\s*".*",|[}\])]  # JSON
+    (?:"[^"]*"|'[^']*')\s*[:,]
+    \[\[?[\w."' :/@-]*[\w"]\]\]?$  # [section]
+    <[?!/]|<[\w:.-]+(?: [\w:-]+=[^>]*)?/?>(?:$|.*</)  # XML
+    @\w+|>>>[ ]|In \[\d+\]
+    [\w.-]+ (?:"[^"]*" )*\{$  # A block of nginx, HCL or Gradle.
+    (?:FROM|RUN|COPY|WORKDIR|ENTRYPOINT|SELECT|INSERT|CREATE|ALTER|GRANT|GET|POST|PUT|PATCH|DELETE)[ ]
+""")
+_OUTPUT = Rules(r"""
+    [\w.()/-]*[\w)]:(?:\s|$)|[\w./-]+:\d+[: ]  # key: value, or file:line:
+    [-*+=|](?:\s|$)|[-=*+_~]{2,}|[-=]+>|-+\w|\|[-_]|`-|\+-  # Bullets, rules, options and trees.
+    [<>] [A-Z][\w-]*[:/]|> \S+@\d  # The chatter of curl and npm.
+    v?\d[\d.,:%/T-]*(?:(?:[mµn]?s|[kKMG]i?B?|B|x)?(?:\s|$)|\))  # A number, a version or a time.
+    \[[\w:./%+-][\w:. /%+-]*\](?:\s|:|$)  # [INFO]
+    [dl-][rwx-]{9}|total \d|(?:real|user|sys)\s+\d|\w+://\S+$|[\w.-]+/(?:\s+#.*)?$
+    (?:not )?ok\s+(?:\d|\S+\s+[\d(])|test \S+ \.\.\.[ ]|test result:|\S+ (?:PASSED|FAILED)\b
+    \S+\.(?:py|t) [.FEsx]{2,}(?:\s|$)
+    (?:added|removed|found|collected|running|audited) \d+[ ]|npm (?:ERR|WARN|notice)|up to date
+    [\w.-]+/[\w.-]+ (?:created|configured|unchanged|deleted)$
+    [\w-]+ v?\d+\.\d+\.\d+(?: \(|$)|(?:git|cmake|go|gcc|clang|ffmpeg|openjdk) version "?(?:go|v)?\d
+    (?!R |Rscript |Xvfb |MSBuild )[A-Z][A-Za-z']*+[,.!:]*+(?:$|\s++(?!--?[a-zA-Z]))  # A sentence or a table's header.
+""")
+_SHELL_ANYWAY = re.compile(r"(?:function [\w:.-]+|coproc|time) \{|\[\[? |\{\n\s*[\w./-]+[ \n]")
+_QUOTED_OR_COMMENT = re.compile(r"""'[^']*+'|"[^"]*+"|\s#.*""")
+_SMALL_WORDS = names("the an is are was be been has have will can should of to your you this that it with not sure and")
+# Arrows, boxes and ticks; Chinese, Japanese and Korean; emoji. Letters that pass for Latin ones are left to the screen.
+_STARTS_NO_COMMAND = (("\u2022", "\u2022"), ("\u2190", "\u2bff"), ("\u3001", "\ud7a3"), ("\U0001f000", "\U0001faff"))
 
 
 def lookalike(statement: str) -> Lookalike | None:
     if _SHELL_ANYWAY.match(statement):
         return None
-    first_line = statement.partition("\n")[0][:300]
-    if _ASIDES.match(first_line):
+    first_line = statement[:300].partition("\n")[0]
+    if _ASIDES.start(first_line):
         return "aside"
-    if _SOURCE.match(statement[:300] if first_line in ("{", "[") else first_line) and not _is_group(statement):
+    if _SOURCE.start(first_line):
         return "source"
-    return "output" if _OUTPUT.match(first_line) else None
-
-
-def _is_group(statement: str) -> bool:
-    return bool(re.match(r"\{\n\s*[\w./-]+[ \n]", statement))
+    is_a_symbol = any(low <= first_line[:1] <= high for low, high in _STARTS_NO_COMMAND)
+    return "output" if is_a_symbol or _OUTPUT.start(first_line) else None
 
 
 def reads_as_a_sentence(statement: str) -> bool:
     """As in "make sure that it is running", or a line of help with its description in a second column."""
-    bare = _QUOTED_OR_COMMENT.sub("", statement.partition("\n")[0])
+    bare = _QUOTED_OR_COMMENT.sub("", statement[:1000].partition("\n")[0])
     words = command_words(bare)
     if not words or words[0] in ("echo", "printf", "for"):
         return False
-    if re.search(r"\S {2,}(?:- )?[A-Z][a-z]+ [a-z]+", bare):
+    if "  " in bare and re.search(r"\S {2,}(?:- )?[A-Z][a-z]+ [a-z]+", bare):
         return True
-    return not re.search(r" --?\w|[|&$]", bare) and len(_SMALL_WORDS.findall(bare)) >= 2
+    return sum(word in _SMALL_WORDS for word in words) >= 2 and not re.search(r" --?\w|[|&$]", bare)

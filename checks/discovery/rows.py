@@ -1,6 +1,5 @@
 """One doc's passages, turned into the rows of a plan."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,17 +7,17 @@ from dataclasses import replace
 from checks import limits
 from checks.discovery.blocks import commands_in_block, is_surely_shell
 from checks.discovery.candidates import Candidate
-from checks.discovery.hints.clones import Clones
-from checks.discovery.hints.placeholders import has_placeholder
-from checks.discovery.hints.platforms import Runner, is_for_another_platform, needs_docker
-from checks.discovery.hints.waiting import is_interactive, is_long_running
-from checks.discovery.invocations import Invocation, invocations
+from checks.discovery.hints.hinting import Hinter
+from checks.discovery.invocations import invocations
 from checks.discovery.orders import orders_in
 from checks.discovery.passages import Block, Passage
 from checks.discovery.programs import Programs
+from checks.discovery.rules import Rules
 from checks.discovery.sources import Doc
 from checks.discovery.suggestions import leaves_the_checkout, only_prepares, works_on_the_checkout
-from checks.plans import Command, Hint, command_id
+from checks.plans import Command, command_id
+
+_SERVER_OPTIONS = Rules(r"[ ]+--(?:no-)?(?:port|host|open|bind|listen|debug|verbose)(?:[ =][^-\s&]\S*)?| +#.*")
 
 
 def candidates_in(passages: list[Passage], programs: Programs) -> Iterator[Candidate]:
@@ -37,7 +36,7 @@ def candidates_in(passages: list[Passage], programs: Programs) -> Iterator[Candi
             yield from (order for order in orders_in(passage, programs) if order.text not in shown_next)
 
 
-def rows_of(doc: Doc, candidates: list[Candidate], clones: Clones, runner: Runner, *, is_utf8: bool) -> list[Command]:
+def rows_of(doc: Doc, candidates: list[Candidate], hinter: Hinter, *, is_utf8: bool) -> list[Command]:
     rows = []
     preparing = set()
     left_in = None  # The section whose commands have moved on to another project.
@@ -45,8 +44,7 @@ def rows_of(doc: Doc, candidates: list[Candidate], clones: Clones, runner: Runne
     for candidate in candidates:
         blocked = _why_blocked(candidate.text, is_utf8=is_utf8)
         called = [] if blocked else invocations(candidate.text)
-        leaves_in = clones.leaves_in(called)
-        hints = () if blocked else _hints(candidate, called, runner, is_self_clone=leaves_in is not None)
+        hints, leaves_in = ((), None) if blocked else hinter.read(candidate, called)
         is_declared = doc.may_declare and candidate.labelled and candidate.section.declares
         if leaves_in is None and leaves_the_checkout(called):
             left_in = candidate.section
@@ -83,34 +81,13 @@ def _why_blocked(text: str, *, is_utf8: bool) -> str:
     return ""
 
 
-def _hints(candidate: Candidate, called: list[Invocation], runner: Runner, *, is_self_clone: bool) -> tuple[Hint, ...]:
-    holds: dict[Hint, bool] = {
-        "placeholder": has_placeholder(candidate.text, f"{candidate.lead} {candidate.remark}"),
-        "other-platform": is_for_another_platform(candidate, called, runner),
-        "long-running": is_long_running(candidate, called),
-        "interactive": is_interactive(candidate, called),
-        "needs-docker": needs_docker(called, runner),
-        "self-clone": is_self_clone,
-    }
-    return tuple(hint for hint, applies in holds.items() if applies)
-
-
 def _with_shared_hints(rows: list[Command]) -> list[Command]:
     """A doc says once that `widget web` starts a server. So does `widget web --port 80`, wherever it stands."""
     servers = {row.text for row in rows if "long-running" in row.hints}
-    variant = re.compile(
-        r"(.*?)(?:(?: +--(?:no-)?(?:port|host|open|bind|listen|debug|verbose)(?:[ =][^-\s&]\S*)?)*)(?: +#.*)?"
-    )
-    return [
-        replace(row, hints=(*row.hints, "long-running"), suggested=False)
-        if servers
-        and "long-running" not in row.hints
-        and len(row.text) < 200
-        and (match := variant.fullmatch(row.text))
-        and match[1] in servers
-        else row
-        for row in rows
-    ]
+    for index, row in enumerate(rows if servers else ()):
+        if "long-running" not in row.hints and _SERVER_OPTIONS.pattern.sub("", row.text[:500]) in servers:
+            rows[index] = replace(row, hints=(*row.hints, "long-running"), suggested=False)
+    return rows
 
 
 def _with_their_folders(rows: list[Command], preparing: set[str]) -> list[Command]:

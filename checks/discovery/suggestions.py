@@ -1,63 +1,84 @@
 """Which found commands set up, build, test or lint this checkout."""
 
-import re
-
 from checks.discovery.invocations import Invocation
-from checks.discovery.lookalikes import any_of
+from checks.discovery.programs import TASK_RUNNERS
+from checks.discovery.rules import CallRules, Rules
 
 _GOOD = (
-    r"(?:build|compile|tests?|unit|unittests?|specs?|e2e|integration|lint|linter|checks?|typecheck|types|tsc|mypy|vet|clippy|verify"
-    r"|validate|ci|cov|coverage|setup|bootstrap|deps|dependencies|sync|fmt|format|style|docs?|all|assemble|package|qa|pre-?commit)"
+    "(?:build|compile|tests?|unit|unittests?|specs?|e2e|integration|lint|checks?|typecheck|types|tsc|mypy|vet|clippy"
+    "|verify|validate|ci|cov|coverage|setup|bootstrap|deps|dependencies|sync|fmt|format|style|docs?|all|qa|pre-?commit)"
 )
-_BAD = re.compile(
-    r"(?i)(?<![a-z])(?:deploy|publish|release(?<!--release)(?<!=release)|push|upload|clean(?! \w)|uninstall|bump|prod|live|destroy|global)(?![a-z])| --help| -g\b"
-)
-_OPTIONS = r"(?: -\S+)*"
-# Each is matched at the start of a call.
-_WORKS_ON_THE_CHECKOUT = any_of(
-    rf"(?:npm|make|gmake|just|task|mage|rake|turbo|nx|invoke|inv|poe|composer|xtask|deno|mise|pixi|pdm|hatch|melos|cargo (?:xtask|make))\b(?! (?:add|i|install|exec|dlx|x|create|require)\b)"
-    rf".* (?:[\w-]+[:_-])?{_GOOD}(?:[:_-]\S+)?(?: |$)",
-    rf"(?:make|gmake|ninja|yarn|bundle|rake|scons)(?: -\S+| \d+| \w+=\S*| -C \S+)*$|npm (?:i|install|ci|t){_OPTIONS}$",
-    r"pip install\b.* (?:-r|--requirement|--group|-e(?= \.)|--editable(?= \.)|\.(?:\[\S*\])?$)|pip install -e\.|uv (?:sync|venv|build|lock --check)\b",
-    r"uv pip (?:sync|install\b.* (?:-r|-e|\.))|(?:poetry|pdm|pipenv|pixi|mise|bundle|composer|rye|shards|conan) (?:install|sync|build|check)(?: -| \.|$)",
-    r"mix setup|(?:venv|virtualenv) |(?:source|\.) \S*bin/activate$|(?:conda|mamba) env create|git submodule (?:update|init)|build(?: -|$)|maturin (?:develop|build)",
-    r"(?:pytest|py\.test|unittest|tox|nox|nosetests|mypy|pyright|flake8|pylint|ruff|black|isort|bandit|codespell|ty|sphinx-build|doctest)(?: |$)",
-    r"(?:python )?(?:setup|manage)\.py (?:test|build\w*|develop|check)\b|coverage (?:run|report)|(?:pre-commit|prek) run|(?:mkdocs|mdbook) build",
-    r"(?:jest|vitest|mocha|ava|eslint|prettier|biome|oxlint|stylelint|tsc|vue-tsc|shellcheck|yamllint|markdownlint|bats|typos|actionlint)(?: |$)|playwright test",
-    r"cargo(?: \+\S+)? (?:build|b|test|t|check|c|clippy|fmt|doc|nextest|fetch|deny|audit)\b|go (?:build|test|vet|fmt|generate|mod (?:download|verify|vendor|tidy))\b",
-    r"(?:golangci-lint|staticcheck|gofmt|gofumpt|gotestsum|ginkgo|ctest|autoreconf|rspec|rubocop|standardrb|phpunit|pest|phpstan|psalm|phpcs|swiftlint|busted|prove)(?: |$)",
-    r"cmake (?!--install|-E|--version)|meson (?:setup|compile|test|build)|bazel(?:isk)? (?:build|test)|dotnet (?:restore|build|test|format)\b",
-    r"(?:mvnw?|gradlew?|sbt|ant|lein|mill)\b.*[ :](?:\w*(?:[Tt]est|[Cc]heck|[Bb]uild|[Ll]int)\w*|compile|verify|package|assemble|install|spotlessApply)(?: |$)",
-    r"(?:mix|swift|zig|stack|cabal|dune|dart|flutter|rails|rebar3|gleam|nimble|crystal) (?:build|test|compile|deps\.get|credo|dialyzer|format|analyze|pub get|spec|eunit|runtest)\b",
-)
-_SCRIPT = re.compile(rf"(?:[\w-]*[_-])?(?:{_GOOD}|configure|autogen|runtests)(?:[_-][\w-]+)?(?:\.\w+)?")
-_INTERPRETERS = ("bash", "sh", "python", "node", "ruby")
-_MAKES_A_PROJECT = re.compile(
-    r"git clone |gh repo clone |create-|cookiecutter |\S+ (?:new|create|new-project|startproject|phx\.new) [^-]"
-)
-_PREPARES = re.compile(r"(?:cd|pushd|mkdir(?: -p)?) (?![/~$]|\.\./)[\w./-]+$|cd \.\.$")
+_SCRIPT = rf"(?:[\w-]*[_-])?(?:{_GOOD}|configure|autogen|runtests)(?:[_-][\w-]+)?(?:\.\w+)?"
+_WORK = CallRules(rf"""
+    {TASK_RUNNERS} => (?!(?:add|i|install|exec|dlx|x|create|require) )(?:.* )?(?:[\w-]+[:_-])?{_GOOD}(?:[:_-]\S+)?
+    make gmake ninja yarn bundle rake scons => (?:(?:-C \S+|-\S+|\d+|\w+=\S*) ?)*$
+    bash sh python node ruby => (?:\S*/)?{_SCRIPT}
+    git => submodule (?:update|init)
+    shellcheck yamllint markdownlint bats typos actionlint
+    pre-commit prek => run
+
+    # Python
+    pytest py.test unittest doctest tox nox nosetests mypy pyright ty flake8 pylint ruff black isort bandit codespell
+    venv virtualenv build sphinx-build
+    source . => \S*bin/activate
+    pip => install (?:.* )?(?:-r|--requirement|--group|(?:-e)?\.(?:/\S*|\[\S*\])?)
+    uv => sync|venv|build|lock --check|pip sync|pip install (?:.* )?(?:-r|\.(?:\[\S*\])?)
+    poetry pdm pipenv pixi mise rye bundle composer shards conan => (?:install|sync|build|check)(?: [-.].*)?$
+    conda mamba => env create
+    python => (?:\S*/)?(?:setup|manage)\.py (?:test|build\w*|develop|check)
+    coverage => run|report
+    maturin mkdocs mdbook => develop|build
+
+    # JavaScript
+    npm => (?:i|install|ci|t)(?: -\S+)*$
+    jest vitest mocha ava eslint prettier biome oxlint stylelint tsc vue-tsc
+    playwright => test
+
+    # Other languages
+    cargo => (?:\+\S+ )?(?:build|b|test|t|check|c|clippy|fmt|doc|nextest|fetch|deny|audit|(?:xtask|make) {_GOOD})
+    go => build|test|vet|fmt|generate|mod (?:download|verify|vendor|tidy)
+    golangci-lint staticcheck gofmt gofumpt gotestsum ginkgo ctest autoreconf
+    rspec rubocop standardrb phpunit pest phpstan psalm phpcs swiftlint busted prove
+    cmake => (?!--install|-E|--version)\S+
+    meson bazel bazelisk dotnet => setup|compile|restore|build|test|format
+    mvn mvnw gradle gradlew sbt ant lein mill => ... \S*(?:[Tt]est|[Cc]heck|[Bb]uild|[Ll]int)\w*|spotlessApply
+    mvn mvnw gradle gradlew sbt ant lein mill => ... compile|verify|package|assemble|install
+    swift zig stack cabal dune dart flutter rails rebar3 gleam nimble crystal => build|test|compile|analyze|pub get|spec
+    mix => deps\.get|credo|dialyzer
+""")
+_LOCAL_SCRIPT = Rules(_SCRIPT)
+_REACHES_OUT = Rules(r"""
+    (?<![a-z])(?:deploy|publish|push|upload|uninstall|bump|prod|live|destroy|global)(?![a-z])
+    (?:^|[ :])release\b|(?:^| )(?:--help|-g)\b|clean$
+""")
+_PREPARATION = CallRules(r"""
+    cd pushd mkdir => (?:-p )?(?![/~$]|\.\./)[\w./-]+$
+""")
+_ANOTHER_PROJECT = CallRules(r"""
+    git gh => (?:repo )?clone
+    cookiecutter copier
+    npm composer dotnet => create|create-project
+    * => (?:new|new-project|startproject|phx\.new) [^-]\S*
+""")
 
 
 def works_on_the_checkout(called: list[Invocation]) -> bool:
-    working = [call for call in called if not _PREPARES.match(call.line)]
+    working = [invocation for invocation in called if not invocation.matches(_PREPARATION)]
     return bool(working) and all(map(_works, working))
-
-
-def leaves_the_checkout(called: list[Invocation]) -> bool:
-    """It makes another project, and the commands after it work on that one."""
-    return any(_MAKES_A_PROJECT.match(call.line) for call in called)
 
 
 def only_prepares(called: list[Invocation]) -> bool:
     """A `cd` or `mkdir`, without which the commands after it would run in the wrong place."""
-    return bool(called) and all(_PREPARES.match(call.line) for call in called)
+    return bool(called) and all(invocation.matches(_PREPARATION) for invocation in called)
 
 
-def _works(call: Invocation) -> bool:
-    if _BAD.search(call.line):
-        return False
-    if _WORKS_ON_THE_CHECKOUT.match(call.line):
-        return True
-    if call.program in _INTERPRETERS and call.args:
-        return bool(_SCRIPT.fullmatch(call.args[0].rpartition("/")[2]))
-    return call.is_local and bool(_SCRIPT.fullmatch(call.program))
+def leaves_the_checkout(called: list[Invocation]) -> bool:
+    """It makes another project, and the commands after it work on that one."""
+    return any(
+        invocation.matches(_ANOTHER_PROJECT) or invocation.program.startswith("create-") for invocation in called
+    )
+
+
+def _works(invocation: Invocation) -> bool:
+    is_work = invocation.matches(_WORK) or (invocation.is_local and _LOCAL_SCRIPT.cover(invocation.program))
+    return is_work and not _REACHES_OUT.occur_in(f"{invocation.program} {invocation.arguments}")

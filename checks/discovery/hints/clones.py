@@ -5,14 +5,15 @@ import re
 from dataclasses import dataclass
 
 from checks.discovery.invocations import Invocation
-from checks.discovery.programs import names
+from checks.discovery.rules import Rules, names
 from checks.plans import Reading
+from checks.shell.calls import Call
 from checks.trees import Tree
 
 _TAKES_A_VALUE = names(
     "-b --branch --depth -o --origin -c --config -j --jobs --filter --reference --template -u --shallow-since"
 )
-_A_FORK = re.compile(r"(?i)your|placeholder|user_?name|^(?:you|user|me|owner|fork|org)$|[${\[]")
+_A_FORK = Rules(r"your|placeholder|user_?name|^(?:you|user|me|owner|fork|org)$|[${\[]")
 
 
 @dataclass
@@ -22,21 +23,27 @@ class Clones:
     reading: Reading
     tree: Tree
     clone: str = ""  # Where the doc last put the clone.
+    name_is_taken: bool = False  # The doc made something else under the repository's name.
 
     def leaves_in(self, called: list[Invocation]) -> str | None:
         """Where a reader stands after a command that the checkout stands in for, and None for any other."""
         place = None
-        for call in called:
+        for call in (invocation.call for invocation in called):
             if folder := self._cloned_into(call):
                 self.clone, place = folder, "." if folder == "." else ".."
             elif call.program in ("cd", "pushd") and call.args and (inside := self._inside_clone(call.args[-1])):
                 place = inside
             elif place is None:
+                self.name_is_taken = self.name_is_taken or self._makes_a_namesake(call)
                 return None
         return place
 
-    def _cloned_into(self, call: Invocation) -> str | None:
-        if not re.match(r"git clone |gh repo clone ", call.line):
+    def _makes_a_namesake(self, call: Call) -> bool:
+        makes = call.program == "mkdir" or any(word in call.args for word in ("clone", "new", "create", "init"))
+        return makes and any(_path_of(arg)[-1].lower() == self._name for arg in call.args)
+
+    def _cloned_into(self, call: Call) -> str | None:
+        if call.program not in ("git", "gh") or "clone" not in call.args[:2]:
             return None
         args = call.args[call.args.index("clone") + 1 :]
         operands = [
@@ -54,7 +61,7 @@ class Clones:
         if name == "placeholder" and not owners:
             name = self._name
         origins = [[part.lower() for part in _path_of(origin)] for origin in self.reading.origins if _is_remote(origin)]
-        if not origins or not owners or _A_FORK.search(owners[-1]):
+        if not origins or not owners or _A_FORK.occur_in(owners[-1]):
             return name in {self._name, *(origin[-1] for origin in origins)}
         return any(origin[-2:] == [owners[-1], name] for origin in origins)
 
@@ -65,7 +72,7 @@ class Clones:
     def _inside_clone(self, target: str) -> str | None:
         """A doc may leave the clone to its prose, and only `cd` into a folder named after the repository."""
         target = posixpath.normpath(target)
-        for clone in filter(None, (self.clone, self._name)):
+        for clone in filter(None, (self.clone, "" if self.name_is_taken else self._name)):
             if target.lower() == clone.lower() or target.lower().startswith(f"{clone.lower()}/"):
                 if clone != self.clone and target[: len(clone)] in self.tree.folders:
                     return None

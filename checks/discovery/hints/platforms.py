@@ -9,8 +9,7 @@ from functools import cache
 
 from checks.discovery.candidates import Candidate
 from checks.discovery.invocations import Invocation
-from checks.discovery.lookalikes import any_of
-from checks.discovery.programs import names
+from checks.discovery.rules import CallRules, Rules, names
 
 # A platform's own programs. On any other platform they are hinted unless the runner has them all the same.
 _PROGRAMS = {
@@ -25,8 +24,8 @@ _PROGRAMS = {
     "nixos": names("nix nix-env nix-shell nix-build nix-channel nixos-rebuild home-manager flox"),
     "bsd": names("pkg pkg_add pkgin portmaster"),
     "macos": names("""
-        brew port fink mas xcodebuild xcrun xcode-select softwareupdate launchctl defaults codesign osascript pbcopy pbpaste
-        hdiutil diskutil spctl xattr lipo otool sw_vers pod carthage open
+        brew port fink mas xcodebuild xcrun xcode-select softwareupdate launchctl defaults codesign osascript pbcopy
+        pbpaste hdiutil diskutil spctl xattr lipo otool sw_vers pod carthage open
     """),
     "windows": names("choco cinst scoop winget wsl msbuild devenv powershell cmd py"),
     "other": names(
@@ -34,39 +33,40 @@ _PROGRAMS = {
     ),
 }
 _ONLY_ON = {
-    "macos": any_of(
-        r"(?<![\w.~}])/(?:Users|Applications|Library|Volumes|opt/homebrew)/|(?:~|\$HOME)/Library/|\$\(brew ",
-        r"\barch -(?:arm64|x86_64)\b|\bsysctl .*\b(?:sysctl|machdep|hw)\.|\bsed -i ''|\.(?:dmg|xcodeproj|xcworkspace)\b",
-        r"https?://\S*(?i:darwin|macos|osx)\S*\.(?:t?gz|zip|sh|pkg)\b",
-    ),
-    "windows": any_of(
-        r"\w\.(?:exe|msi)(?:\s|$)(?<!\bwine )|(?<!\w)[A-Z]:[\\/]\w|/Scripts/activate|-G ?[\"']Visual Studio|%[A-Z_]{3,}%"
-    ),
+    "macos": Rules(r"""
+        (?<![\w.~}])/(?:Users|Applications|Library|Volumes|opt/homebrew)/|(?:~|\$HOME)/Library/|\$\(brew[ ]
+        \barch -(?:arm64|x86_64)\b|\bsysctl .*\b(?:sysctl|machdep|hw)\.|\bsed -i ''|\.(?:dmg|xcodeproj|xcworkspace)\b
+        https?://\S*(?:[Dd]arwin|[Mm]ac[Oo][Ss]|osx)\S*\.(?:t?gz|zip|sh|pkg)\b
+    """),
+    "windows": Rules(r"""
+        ^\S+\.(?:exe|msi)(?:\s|$)|(?<!\w)[A-Z]:[\\/]\w|/Scripts/activate|-G ?["']Visual Studio|%[A-Z_]{3,}%
+    """),
 }
-_NAMES = {
-    "linux": r"linux|unix|posix|wsl2?|\*nix|other|all|any",
-    "debian": "debian|ubuntu|mint|raspbian",
-    "fedora": "fedora|centos|rhel|red ?hat|rocky",
-    "suse": "(?:open)?suse",
-    "arch": "arch(?: ?linux)?|manjaro",
-    "alpine": "alpine(?: linux)?",
+_SPELLINGS = {
+    "linux": "linux unix posix wsl wsl2 nix other all any",
+    "debian": "debian ubuntu mint raspbian",
+    "fedora": "fedora centos rhel redhat rocky",
+    "suse": "suse opensuse",
+    "arch": "arch archlinux manjaro",
+    "alpine": "alpine",
     "gentoo": "gentoo",
     "nixos": "nixos",
-    "bsd": "(?:free|open|net)bsd",
-    "macos": "mac ?os(?: ?x)?|os ?x|mac",
-    "windows": "windows|msys2?|cygwin|mingw|powershell",
-    "other": "android|termux|solaris|haiku",
+    "bsd": "freebsd openbsd netbsd",
+    "macos": "macos macosx osx mac",
+    "windows": "windows msys msys2 cygwin mingw powershell",
+    "other": "android termux solaris haiku",
 }
-_NAMED = re.compile(
-    "|".join(rf"(?P<{key}>(?<!\w)(?:{spellings})\b)" for key, spellings in _NAMES.items()), re.IGNORECASE
-)
-# Words that confine what follows to a platform: they open with it, or say "on" or "for" it.
-_CONFINES = re.compile(
-    r"(?i)^\W*$|^\W*(?:(?:if you(?:'re| are)|only|install\w*|build\w*|compil\w+|set ?up|running)\W+(?:\w+ ){0,2}?)?(?:on|for|under|using) $"
-)
-_DOCKER = re.compile(
-    r"docker(?:-compose)?\b|kind (?:create|load|build)|k3d cluster|act\b(?!-)|(?:make|just|task|npm) (?:\S+[:_-])?docker|.*\b(?:spring-boot:build-image|bootBuildImage)"
-)
+_PLATFORM_NAMED = {spelling: name for name, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_DISTRIBUTIONS = [[name, "linux"] for name in ("arch", "alpine", "gentoo", "rocky", "suse", "fedora")]
+# What stands before a platform's name when the words confine a command to it.
+_CONFINES = Rules(r"(?:(?:if you (?:re|are)|only|install\w*|build\w*|compil\w+|setup) (?:\w+ ){0,2})?(?:on|for|under)|")
+_OFFERS_ANOTHER_WAY = Rules(r":\s*\S|\b(?:use|run|or)\b|\\", any_case=True)
+_DOCKER = CallRules(r"""
+    docker docker-compose act
+    kind k3d => create|load|build|cluster
+    make just task npm => (?:\S+[:_-])?docker\S*
+    mvn mvnw gradle gradlew => ... spring-boot:build-image|bootBuildImage
+""")
 
 
 @dataclass(frozen=True)
@@ -95,29 +95,33 @@ def _is_installed(program: str) -> bool:
 
 
 def is_for_another_platform(candidate: Candidate, called: list[Invocation], runner: Runner) -> bool:
-    for program in {name for call in called if not call.is_local for name in (call.program, *call.wrappers)}:
-        homes = {home for home, programs in _PROGRAMS.items() if program in programs}
-        if homes:
-            if not homes & runner.platforms and not runner.has(program):
-                return True
-            if homes & runner.platforms:
-                return False
-    code = re.sub(r"\s#.*", "", candidate.text)
-    if any(home not in runner.platforms and pattern.search(code) for home, pattern in _ONLY_ON.items()):
+    """A platform's own program decides. Failing that the command's paths do, and then the nearest words."""
+    programs = {name for each in called if not each.is_local for name in (each.program, *each.call.wrappers)}
+    native = {program for name in runner.platforms for program in _PROGRAMS.get(name, ())}
+    foreign = {program for own in _PROGRAMS.values() for program in own & programs} - native
+    if foreign or programs & native:
+        return not all(map(runner.has, foreign))
+    code = candidate.text[:2000].partition(" #")[0]
+    if any(name not in runner.platforms and rules.occur_in(code) for name, rules in _ONLY_ON.items()):
         return True
     above, _, beside = candidate.remark.partition("\n")
-    offers_another_way = re.search(r"(?i):\s*\S|\b(?:use|run|or)\b|\\", beside)
-    nearest_first = ("" if offers_another_way else beside, above, candidate.lead, *reversed(candidate.section.headings))
-    meant_for = next(filter(None, map(_platforms_named, nearest_first)), None)
+    if _OFFERS_ANOTHER_WAY.occur_in(beside):  # As in "# On Windows: use activate.bat".
+        beside = ""
+    nearest_first = (beside, above, candidate.lead, *reversed(candidate.section.headings))
+    meant_for = next(filter(None, map(_confined_to, nearest_first)), None)
     return meant_for is not None and not meant_for & runner.platforms
 
 
-def _platforms_named(words: str) -> set[str]:
-    named = list(_NAMED.finditer(words))
-    if not named or not _CONFINES.match(words[: named[0].start()]):
+def _confined_to(text: str) -> set[str]:
+    """The platforms that a heading or a remark such as "On macOS or Linux" is for."""
+    words = re.findall(r"\w+", re.sub(r"\bos x\b", "osx", text.lower()).replace("red hat", "redhat"))
+    named = [index for index, word in enumerate(words) if word in _PLATFORM_NAMED]
+    if not named or not _CONFINES.cover(" ".join(words[: named[0]])):
         return set()
-    return {str(match.lastgroup) for match in named}
+    # In "Arch Linux", the second word is part of the first one's name.
+    apart = [index for index in named if words[index - 1 : index + 1] not in _DISTRIBUTIONS]
+    return {_PLATFORM_NAMED[words[index]] for index in apart}
 
 
 def needs_docker(called: list[Invocation], runner: Runner) -> bool:
-    return any(_DOCKER.match(call.line) or "docker" in call.wrappers for call in called) and not runner.has("docker")
+    return any(invocation.matches(_DOCKER) for invocation in called) and not runner.has("docker")

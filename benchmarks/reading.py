@@ -1,0 +1,146 @@
+"""How long reading takes: discovery and screening in process, and a whole `countersign plan` beside byexample.
+
+Run it as `python -m benchmarks.reading [--byexample PROGRAM]`. It exits 1 if a target is missed.
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from checks.discovery.discover import discover
+from checks.limits import KB, PLAN_COMMANDS
+from checks.plans import Reading
+from checks.screen.screening import screen
+from checks.trees import WorkingTree
+
+DISCOVERY_MS, SCREENING_MS = 100, 50
+MAX_GROWTH = 13  # At ten times the size, with room for noise.
+
+CHAPTER = """\
+## {heading} of part {n}
+
+Part {n} reads its settings from `part{n}.toml`, and `Part{n}.start()` is the entry point. It keeps a
+[journal](https://example.com/journal) of **every** change, so that a restart loses nothing. The journal is
+compacted when it grows past the size that the settings give, and older segments are kept for a week.
+Each segment begins with a header that names its format, so that older releases can refuse a newer one.
+
+- Run `npm run lint -- part{n}` before you commit.
+- The `--verbose` flag shows each step, and `--quiet` shows none.
+
+| Setting | Default | Meaning |
+|---|---|---|
+| `retries` | 3 | How often a step is tried before it is reported |
+| `window` | 60 | How many seconds of history are kept in memory |
+
+```bash
+# Build it, then test it
+make part{n} && ./scripts/check.sh part{n}
+pytest -q tests/part{n} | tail -n 5
+```
+
+```python
+from widget import Part{n}
+
+Part{n}(retries=3).start()
+```
+
+```console
+$ widget status --part {n}
+part {n}: ready
+```
+
+"""
+PROJECT = {
+    "Makefile": "part%:\n\tcc -o $@ main.c\n",
+    "package.json": '{"scripts": {"lint": "eslint ."}}',
+    "scripts/check.sh": '#!/bin/sh\nset -e\npytest -q "tests/$1"\n',
+}
+ONE_COMMAND = "# Widget\n\n## Testing\n\n```shell\n$ echo hello\nhello\n```\n"
+
+
+def readme_of(size: int) -> str:
+    text, n = "# Widget\n\n", 0
+    while len(text) < size:
+        n += 1
+        text += CHAPTER.format(n=n, heading=("Testing", "Design")[n % 2])
+    return text
+
+
+def checkout(root: Path, readme: str) -> Path:
+    for name, text in {**PROJECT, "README.md": readme}.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+    for args in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]):
+        subprocess.run(["git", "-c", "user.name=B", "-c", "user.email=b@example.com", *args], cwd=root, check=True)
+    return root
+
+
+def milliseconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return (time.perf_counter() - start) * 1000
+
+
+def medians(*actions: Callable[[], object], rounds: int) -> list[float]:
+    """After a round to warm up. The actions take turns, so that a busy moment costs them all alike."""
+    times = [[milliseconds(action) for action in actions] for _ in range(rounds + 1)]
+    return [statistics.median(column) for column in zip(*times[1:], strict=True)]
+
+
+def in_process(scratch: Path, size: int) -> list[float]:
+    tree, reading = WorkingTree(checkout(scratch / str(size), readme_of(size))), Reading("widget")
+    commands = discover(tree, reading).commands
+    figures = medians(lambda: discover(tree, reading), lambda: screen(commands, tree), rounds=7)
+    print(f"{size // KB} KB, {len(commands)} commands: discovery {figures[0]:.0f} ms, screening {figures[1]:.0f} ms")
+    return figures
+
+
+def beside_byexample(scratch: Path, byexample: str) -> list[float]:
+    root = checkout(scratch / "small", ONE_COMMAND)
+
+    # An installed program has its bytecode cached, even where this checkout may not write any.
+    env = {**os.environ, "PYTHONPYCACHEPREFIX": str(scratch / "bytecode"), "PYTHONDONTWRITEBYTECODE": ""}
+
+    def run(*argv: str) -> None:
+        subprocess.run(argv, cwd=root, env=env, check=True, stdout=subprocess.DEVNULL)
+
+    countersign = str(Path(sys.executable).with_name("countersign"))
+    return medians(lambda: run(countersign, "plan"), lambda: run(byexample, "-l", "shell", "README.md"), rounds=15)
+
+
+def meets(name: str, figure: float, target: float, unit: str) -> bool:
+    print(f"{'met   ' if figure <= target else 'MISSED'} {name}: {figure:.1f} {unit}, target {target:.0f} {unit}")
+    return figure <= target
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--byexample", default="byexample", help="the byexample program, if it is not on PATH")
+    byexample = shutil.which(parser.parse_args().byexample)
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        os.environ.update({"COUNTERSIGN_HOME": str(scratch / "home"), PLAN_COMMANDS.variable: "10000"})
+        small, large = in_process(scratch, 50 * KB), in_process(scratch, 500 * KB)
+        met = [
+            meets("discovery of 50 KB", small[0], DISCOVERY_MS, "ms"),
+            meets("screening of 50 KB", small[1], SCREENING_MS, "ms"),
+            meets("discovery at ten times the size", large[0] / small[0], MAX_GROWTH, "times"),
+            meets("screening at ten times the size", large[1] / small[1], MAX_GROWTH, "times"),
+        ]
+        if byexample:
+            ours, theirs = beside_byexample(scratch, os.path.abspath(byexample))
+            met.append(meets("countersign plan, against byexample on one command", ours, theirs, "ms"))
+        else:
+            print("Not compared: byexample was not found. Install it, or name it with --byexample.")
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,33 @@
+"""Every hint that applies to a command."""
+
+from checks.discovery.candidates import Candidate
+from checks.discovery.hints.clones import Clones
+from checks.discovery.hints.interactive import is_interactive
+from checks.discovery.hints.long_running import PackageScripts, is_long_running
+from checks.discovery.hints.placeholders import has_placeholder
+from checks.discovery.hints.platforms import Runner, is_for_another_platform, needs_docker
+from checks.discovery.invocations import Invocation
+from checks.plans import Hint, Reading
+from checks.trees import Tree
+
+
+class Hinter:
+    """Reads one doc's commands, in order."""
+
+    def __init__(self, tree: Tree, reading: Reading, runner: Runner) -> None:
+        self._runner = runner
+        self._clones = Clones(reading, tree)
+        self._scripts = PackageScripts(tree)
+
+    def read(self, candidate: Candidate, called: list[Invocation]) -> tuple[tuple[Hint, ...], str | None]:
+        """The hints and, for a self-clone, where it leaves the reader."""
+        leaves_in = self._clones.leaves_in(called)
+        holds: dict[Hint, bool] = {
+            "placeholder": has_placeholder(candidate.text, f"{candidate.lead} {candidate.remark}"),
+            "other-platform": is_for_another_platform(candidate, called, self._runner),
+            "long-running": is_long_running(candidate, called, self._scripts),
+            "interactive": is_interactive(candidate, called),
+            "needs-docker": needs_docker(called, self._runner),
+            "self-clone": leaves_in is not None,
+        }
+        return tuple(hint for hint, applies in holds.items() if applies), leaves_in

@@ -1,0 +1,58 @@
+"""REPLs, editors and prompts, which wait for a person."""
+
+from checks.discovery.candidates import Candidate
+from checks.discovery.hints.described import is_described_as
+from checks.discovery.invocations import Invocation
+from checks.discovery.rules import CallRules, Rules
+
+_PROMPTS = CallRules(r"""
+    # REPLs and shells
+    python ipython bpython node deno irb pry ghci iex erl lua R julia scala sbt clj jshell bc => $
+    bash sh zsh fish pwsh su tmux screen nix-shell claude codex gemini => $
+    python => -i|(?:\S*/)?manage\.py (?:shell|dbshell|createsuperuser)
+    iex => -S mix$
+    rails => c|console
+    poetry pipenv hatch pixi devbox nix vagrant => (?:shell|develop|ssh)$
+    psql mysql mongosh mongo => (?!(?:.* )?(?:-[cfelV]|--command|--file|--execute|--eval)\b).*
+    sqlite3 => \S*$
+    redis-cli => (?:-\w \S+ ?)*$
+    ssh => (?:-\w \S+ )*\S+$
+    docker podman docker-compose kubectl => ... (?:run|exec) .* (?:/bin/)?(?:ba|z)?sh$
+
+    # Editors, pagers and debuggers
+    vi vim nvim nano emacs hx micro gedit $EDITOR $VISUAL => (?!.*(?:--headless|-batch|\+qa|-es\b)).*
+    less more man top htop btop lazygit k9s visudo ccmake pdb
+    gdb lldb => (?!.*-batch).*
+    dlv => debug|attach|exec|test
+    pytest => ... --pdb
+    crontab => -e
+    kubectl => edit
+    git => (?:rebase|add) (?:-i|-p)|commit(?: -[asS]+| --amend)*$
+    cypress => open
+    playwright => codegen|test .*--(?:ui|debug)
+    make => \w*menuconfig
+
+    # Questions and passwords
+    npm poetry pdm composer gcloud => init
+    npm => create
+    cookiecutter copier yo sphinx-quickstart passwd chsh mysql_secure_installation
+    changeset => $
+    aws => configure(?: sso)?$
+    ssh-keygen => (?!.*-[NRylF]\b).*
+    sudo => -[vis]$
+    read => -\w*p
+    * => (?:auth )?(?:login|adduser)(?: -\S+| \S+\.\w+)*$|(?:.* )?(?:repl|tinker)$
+    * => (?!run |exec )(?:.* )?--interact(?:ive)?
+""")
+_ANSWERED = CallRules(r"* => ... --help|--version|-y|--yes|--no-input|--no-interaction|--defaults|--\S*(?:token|stdin)")
+_PROMPT_WORDS = Rules(
+    r"\b(?<!non-)(?<!non )(?<!not )(?:interactive(?:ly)?|wizard|repl|tui|picker|prompts? (?:you|for)|be prompted)\b",
+    any_case=True,
+)
+
+
+def is_interactive(candidate: Candidate, called: list[Invocation]) -> bool:
+    asking = [invocation for invocation in called if not invocation.call.piped and not invocation.matches(_ANSWERED)]
+    if any(invocation.matches(_PROMPTS) or invocation.program.startswith("create-") for invocation in asking):
+        return True
+    return bool(asking) and is_described_as(_PROMPT_WORDS, candidate, asking[-1])

@@ -1,0 +1,127 @@
+"""Servers and watchers in the foreground, which wait to be stopped."""
+
+from functools import cached_property
+
+from checks import limits
+from checks.discovery.candidates import Candidate
+from checks.discovery.hints.described import is_described_as, is_routine
+from checks.discovery.invocations import Invocation, invocations
+from checks.discovery.programs import PACKAGE_MANAGERS, TASK_RUNNERS
+from checks.discovery.rules import CallRules, Rules
+from checks.trees import Tree
+
+_TASK = r"(?:(?:run|r|task) )?(?:-\S+ )*"
+_SERVING = "(?:dev|serve|server|watch|preview|storybook|livehtml|runserver|devserver|autobuild)"
+_ENDING = "(?:build|install|setup|deps|stop|down|clean|reset|init|lint|check|migrate|test|env|status|generate|up|ci)"
+_SERVERS = CallRules(rf"""
+    {TASK_RUNNERS} => {_TASK}(?!(?:\S*[:_-])?{_ENDING}\b(?![:_-]watch))(?:\S+[:_-])?{_SERVING}(?:[:_-]\S+)?
+    {TASK_RUNNERS} => {_TASK}(?:\S+:)?start(?::\S+)?
+    npm => develop
+
+    # Python
+    uvicorn gunicorn hypercorn daphne granian waitress-serve http.server SimpleHTTPServer sphinx-autobuild
+    tensorboard ptw pytest-watch voila jupyter-lab jupyter-notebook
+    flask streamlit fastapi litestar chainlit quart reflex => ... run|dev
+    jupyter => lab(?! build)|notebook|server
+    celery => ... worker|beat|flower
+    python => (?:\S*/)?manage\.py runserver\S*
+
+    # JavaScript
+    nodemon http-server live-server serve webpack-dev-server browser-sync json-server lite-server start-storybook
+    next nuxt nuxi astro remix gatsby expo react-native react-scripts nest => dev|develop|start|preview
+    vite wrangler vercel netlify tauri docusaurus vitepress storybook mint mintlify => dev|start|preview
+    vite => (?:--\S+(?: \d+)? ?)*$
+    parcel => (?!build)\S+
+    firebase => emulators:start
+    tsc rollup webpack babel sass mocha => ... -w
+
+    # Other languages
+    air bacon puma unicorn rackup sidekiq guard
+    mvn mvnw gradle gradlew => ... \S*(?:spring-boot:run|bootRun|quarkus:?[dD]ev|jetty:run|liberty:dev|--continuous)
+    cargo => watch|(?:tauri|leptos) (?:dev|watch)
+    dotnet tsx => watch
+    rails => s|server
+    mix iex => ... phx\.server|--no-halt
+    php => ... -S|artisan (?:serve|queue:work)
+    flutter caddy => run
+    hugo => ... server
+    sbt => ... ~\S+
+    python node deno tsx ts-node ruby go npm => (?:run )?(?:-\S+ )*(?:\S*[/_-])?server?(?:\.\w+|/|/main\.go)
+
+    # Services and their logs
+    watch watchexec entr redis-server mongod mysqld postgres memcached etcd ngrok dockerd
+    skaffold tilt foreman goreman honcho overmind hivemind func => dev|start|up
+    docker podman => compose(?!.* --(?:abort-on|exit-code|no-start)) (?:.* )?(?:up|watch)
+    docker-compose podman-compose => (?!.*--(?:abort-on|exit-code|no-start))(?:.* )?up
+    docker podman => (?:container )?run (?:.* )?(?:-p|-P|--publish)\S*
+    kubectl => ... port-forward|proxy|-w
+    minikube => tunnel|dashboard
+    docker podman docker-compose kubectl => ... logs (?:.* )?(?:-f|--follow)
+    tail journalctl => ... -[a-z]*[fF]|--follow
+    ping => (?!.*-c).+
+    nc => ... -l\w*
+    * => ... --(?:watch|watchAll|reload|hot|looponfail)
+""")
+# What an unknown program's name or first arguments give away.
+_SERVING_NAME = Rules(r"\S*(?:server|daemon|controller|operator|exporter)")
+_SERVING_ARGUMENTS = Rules(r"""
+    (?:\S+ )?(?:-- )?(?:serve|server|runserver|watch|daemon|dev|start-dev)(?:$| [-\d./]| [\w-]+[./:]| start| run)
+""")
+_RETURNS = CallRules("* => ... --help|-h|help|--version|-i?t?di?t?|--detach|--daemon(?:ize)?|--wait|--dry-run")
+_SERVER_WORDS = Rules(
+    r"""
+    \b(?:start|launch|run|spin|boot|fire)\w*(?: up)? (?:WORD ){0,4}(?:server|daemon|watcher|proxy|gateway)\b(?! tests?)
+    \b(?:start|launch|run|spin)\w*(?: up)? (?:WORD ){0,4}(?:web ?app|web ui|web interface|dashboard|backend|frontend)\b
+    \b(?:start|launch)(?:s|es)? (?:the|your) (?:WORD )?(?:app|application|service|api|site|bot|worker)\b
+    \b(?:dev(?:elopment)? (?:server|mode)|watch(?:ing)? (?:mode|for|files)|(?:hot|live|auto)[ -]reload)
+    ^\W*serves?\b|\blistens? on\b|\b(?:at|on) (?:https?://)?(?:localhost|127\.0\.0\.1):\d+|\bctrl[+-]c to (?:stop|exit)
+    """.replace("WORD", r"(?!(?:tests?|against|on|with|from|in|to|for|and|if|this|following)\b)[\w.'/-]+"),
+    any_case=True,
+)
+
+
+class PackageScripts:
+    """What the root package.json says of scripts whose names give nothing away, as in `"web": "vite"`."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._serving: dict[str, bool] = {}
+
+    @cached_property
+    def _bodies(self) -> dict[str, str]:
+        from checks.targets.package import read_package
+
+        package = read_package(self._tree, ".")
+        return package.scripts if package else {}
+
+    def serve(self, invocation: Invocation, depth: int = 0) -> bool:
+        name = invocation.arguments.partition(" ")[0]
+        if invocation.program != "npm" or name not in self._bodies or depth > limits.INDIRECTION.value:
+            return False
+        if name not in self._serving:
+            self._serving[name] = False  # Ends a loop.
+            awaited = filter(_is_awaited, invocations(self._bodies[name]))
+            self._serving[name] = any(_serves(inner) or self.serve(inner, depth + 1) for inner in awaited)
+        return self._serving[name]
+
+
+def is_long_running(candidate: Candidate, called: list[Invocation], scripts: PackageScripts) -> bool:
+    awaited = [invocation for invocation in called if _is_awaited(invocation)]
+    if any(_serves(invocation) or scripts.serve(invocation) for invocation in awaited):
+        return True
+    return bool(awaited) and awaited[-1] is called[-1] and is_described_as(_SERVER_WORDS, candidate, awaited[-1])
+
+
+def _is_awaited(invocation: Invocation) -> bool:
+    call = invocation.call
+    is_text = invocation.program in ("echo", "printf")
+    return not (call.background or "timeout" in call.wrappers or is_text or invocation.matches(_RETURNS))
+
+
+def _serves(invocation: Invocation) -> bool:
+    if "watch" in invocation.call.wrappers or invocation.matches(_SERVERS):
+        return True
+    if is_routine(invocation) or (invocation.program in PACKAGE_MANAGERS and invocation.call.args[:1] != ("run",)):
+        return False
+    is_started = invocation.arguments[:1] in ("", "-") and _SERVING_NAME.cover(invocation.program)
+    return is_started or _SERVING_ARGUMENTS.start(invocation.arguments)

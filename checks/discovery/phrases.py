@@ -1,0 +1,105 @@
+"""The turns of phrase that make inline code an order or a mention. In them, `§` stands for other inline code."""
+
+from checks.discovery.rules import Rules, names
+
+CODE = "§"
+DASH = r"(?:[:\uff1a\u2014\u2013\u2192]| -+>?| =>)"
+_VERBS = names("""
+    run rerun re-run execute use type try call invoke install reinstall build rebuild compile recompile re-compile test
+    lint format check verify validate start launch serve generate regenerate update upgrade create add set setup enable
+    activate fix apply open connect inspect preview view see list clone fetch download get sync clean remove uninstall
+    stop deploy publish release bump confirm ensure make initialize initialise configure bootstrap prepare refresh
+    restart debug watch convert do keep typecheck type-check autofix auto-fix log login authenticate commit push tag
+    reproduce prefer review record measure find search switch change edit prevent scaffold pin grab benchmark profile
+    print show rebase pull import export
+""")
+_ADVERBS = r"(?:(?:always|then|first|next|now|also|just|please|or|and|either|\w+ly),? )*"
+
+# Anywhere in the sentence before the code.
+ADDRESSES_THE_READER = Rules(
+    rf"""
+    (?:^\W*|[,:;(\u2014\u2013] *|- |\b(?:then|and|or) ){_ADVERBS}(?:{"|".join(sorted(_VERBS))})\b
+    \byou(?:'ll| will)? (?:can|may|must|should|need|have to|could|might|just)\b|^\W*to \w+
+    \b(?:can|must|should|may|to) (?:also )?be \w+
+    """,
+    any_case=True,
+)
+
+# At the end of the words before the code.
+_FILLER = r"(?: (?:the|a|either|both|just|it|them|this|e\.g\.,?|something like))*[ :(]*$"
+SAYS_RUN = Rules(
+    rf"""
+    \b(?<!\bof )(?<!\bthe )(?<!\ba )(?<!\beach )(?:(?:re-?)?run|execute|type|invoke|call|enter|issue|try|do){_FILLER}
+    \b(?:by|try|start|just|simply) (?:re-?)?(?:running|executing|typing|calling|invoking|doing){_FILLER}
+    \b(?:the|this|following) command(?: line)?{_FILLER}
+    (?:运行|执行|ejecut[ae]r?|exécute[rz]|выполните|запустите)[ :\uff1a]*$
+    """,
+    any_case=True,
+)
+SAYS_USE = Rules(rf"\b(?:use|prefer|refer to|(?:must|should|to) pass|checks? pass(?:es)?){_FILLER}", any_case=True)
+GIVES_THE_MEANS = Rules(
+    rf"""
+    \b(?:with|via|using|through|running|then|i\.e\.|as in)[,:]? *$
+    (?<!\()\b(?:e\.g\.|for example)[,:]? *$
+    (?<!§ )\( *$|{DASH} *$
+    """,
+    any_case=True,
+)
+IS_A_LABEL = Rules(rf"(?:[^.!?]|\.\w){{1,70}}{DASH} *(?:(?:for example|e\.g\.),? )?$")
+_THEN = r"(?: (?:you|just|plain|bare|raw|a|the))*(?: (?:run|running|using|use|with))?[ :(]*$"
+MENTIONS = Rules(
+    rf"""
+    \b(?:instead of|rather than|not|no|never|avoid|than|like|unlike|such as|without|same as|replaces?|over){_THEN}
+    \b(?:equivalent (?:to|of)|similar to|alias (?:for|of)|when|whenever|after|before|during|if|helps|lets){_THEN}
+    \b(?:runs|calls|uses|wraps|executes|invokes|prints|spawns|triggers|performs|does|ran)\b[^,;:.]{{0,30}}$
+    \b(?:(?:it|which|that|they) can|will|would) (?:\w+ly |then |also )?(?:run|call|execute|use|invoke)[ :]*$
+    \bautomatically \w+ $|\buse § with $|§ *(?:->|\u2192) *$
+    """,
+    any_case=True,
+)
+
+# All the words between an order and more code.
+CONTINUES = Rules(
+    r"""
+    (?: ?\([^()§]{0,40}\)| (?:on|for|in)(?: [\w./-]+){1,2})?[ ,;/+\u2192]*(?:\(?(?:or|and|then|followed by|->)[ ,]*)+
+    (?: ?\([^()§]{0,40}\))?[ ,/+\u2192]*
+    """,
+    any_case=True,
+)
+
+# At the start of the words after the code.
+DESCRIBES = Rules(
+    rf"[.;]? *$|{DASH}| *[-:\u2014\u2013\u2192(#=,/§]| (?:to|for|before|after|when|if|from|in|or|and|then|once|on)\b",
+    any_case=True,
+)
+EXPLAINS = Rules(
+    r"[ ]*(?:will |also )?(?:run|build|start|check|format|lint|install|(?:re)?generate|compile|execute|serve)s?\b",
+    any_case=True,
+)
+REQUIRES = Rules(
+    r"[ ](?:(?:must|should|needs? to|has to) (?:all |still )?(?:pass|succeed|be (?:run|green|clean))|passes\b)",
+    any_case=True,
+)
+REFUSES = Rules(
+    r"""
+    [ ](?:\([^()]*\) )?(?:is|are) (?:not (?:allowed|supported|needed)|forbidden|banned|deprecated)
+    [ ](?:fails|won't|will not|does not|doesn't)\b
+    [ ]?[-:\u2014\u2013(] ?(?:never|do not|don't) (?:run|use)(?: (?:this|it))?\W*$
+    """,
+    any_case=True,
+)
+
+# In a heading, or in what introduces a list or a table.
+ABOUT_COMMANDS = Rules(
+    r"""
+    \b(?:commands?|run|running|scripts?|targets?|tasks?|checks?|workflow|usage|steps|quick ?start|set ?up)\b
+    \b(?:build|test|lint|install|develop|contribut)
+    """,
+    any_case=True,
+)
+ABOUT_TASKS = Rules(r"\b(?:commands?|run|build|tests?|lint)\b", any_case=True)
+ABOUT_TOOLS = Rules(
+    r"\b(?:framework|tool|stack|depend|requir|prereq|manager|system|structure|layout|files|runner)", any_case=True
+)
+ABOUT_SETTINGS = Rules("default|value|type|example|option|flag", any_case=True)
+NARRATES = Rules(r"\b(?:runs|performs|executes|does|will (?:run|do|perform|execute))\b[^,.;]*:$", any_case=True)

@@ -1,0 +1,71 @@
+"""Tables of rules, one pattern a line.
+
+Patterns are compiled on first use: compiling them all takes longer than reading a README.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _rows(table: str) -> list[str]:
+    """Without blank lines and comments. A comment starts with `# `, after two spaces if it follows a pattern."""
+    rows = (f"  {line}".partition("  # ")[0].strip() for line in table.split("\n"))
+    return [row for row in rows if row]
+
+
+class Rules:
+    """Holds for text that any of its patterns matches. `[ ]` writes a space at either end of one."""
+
+    def __init__(self, table: str, *, any_case: bool = False) -> None:
+        self._table = table
+        self._flags = re.IGNORECASE if any_case else re.NOFLAG
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile("|".join(f"(?:{row})" for row in _rows(self._table)), self._flags)
+
+    def start(self, text: str) -> bool:
+        return bool(self.pattern.match(text))
+
+    def occur_in(self, text: str) -> bool:
+        return bool(text and self.pattern.search(text))
+
+    def cover(self, text: str) -> bool:
+        return bool(self.pattern.fullmatch(text))
+
+    def last_end(self, text: str) -> int | None:
+        return max((match.end() for match in self.pattern.finditer(text)), default=None)
+
+
+class CallRules:
+    """Rows of `PROGRAMS => ARGUMENTS`, where `*` is any program and a row without `=>` takes any arguments.
+
+    The pattern matches whole words from the first argument on. A leading `... ` skips any number of them.
+    """
+
+    def __init__(self, table: str) -> None:
+        self._rows: dict[str, list[str]] = {}
+        for row in _rows(table):
+            programs, arrow, arguments = row.partition(" => ")
+            skipped = "(?:.* )?" if arguments.startswith("... ") else ""
+            pattern = f"{skipped}(?:{arguments.removeprefix('... ')})(?![^ ])" if arrow else ""
+            for program in programs.split():
+                self._rows.setdefault(program, []).append(pattern)
+        self._compiled: dict[str, list[re.Pattern[str]]] = {}
+
+    @property
+    def programs(self) -> Iterable[str]:
+        return self._rows
+
+    def patterns(self, program: str) -> list[re.Pattern[str]]:
+        if program in self._rows and program not in self._compiled:
+            self._compiled[program] = [re.compile(pattern) for pattern in self._rows[program]]
+        return self._compiled.get(program, [])
+
+    def hold_for(self, program: str, arguments: str) -> bool:
+        return any(pattern.match(arguments) for name in (program, "*") for pattern in self.patterns(name))

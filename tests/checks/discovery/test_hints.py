@@ -1,0 +1,165 @@
+import pytest
+
+from checks.batches import Options, select
+from checks.discovery.hints.platforms import Runner
+from checks.plans import Reading
+from tests.checks.discovery.docs import fence, plan_of, rows
+
+HINTED = {
+    "placeholder": """
+        widget login <your token>
+        widget --key=<key> show
+        ./gradlew test --tests "<package.Class>"
+        cat path/to/file
+        widget [OPTIONS] FILE
+        export TOKEN=YOUR_TOKEN
+        export KEY="sk-..."
+        widget show SESSION_ID
+        widget new {project-name}
+        git tag vX.Y.Z
+        cargo test test_name
+    """,
+    "other-platform": """
+        brew install jq
+        sudo pacman -S jq
+        choco install jq
+        nix run .
+        cp a ~/Library/Fonts
+        arch -arm64 npm i
+    """,
+    "long-running": """
+        npm start
+        pnpm --filter web run dev
+        yarn test:watch
+        make serve-docs
+        uv run uvicorn app:app
+        python3 -m http.server
+        python manage.py runserver
+        bundle exec jekyll serve
+        ./mvnw spring-boot:run
+        mix phx.server
+        npx tsc --watch
+        cd web && npm run dev
+        tail -f log.txt
+        node server.js
+        ./bin/widget-server --port 80
+    """,
+    "interactive": """
+        python3
+        vim notes.txt
+        npm init
+        gh auth login
+        psql widget
+        git rebase -i main
+        npx create-widget
+    """,
+    "needs-docker": """
+        docker build .
+        docker compose up -d
+        make docker-test
+    """,
+    "": """
+        sort <names.txt >sorted.txt
+        sort <names.txt>sorted.txt
+        diff <(ls a) <(ls b)
+        echo '<b>hi</b>'
+        pip install '.[dev]' widget[all]
+        [ -f a ] && go test ./...
+        mktemp /tmp/a.XXXXXX
+        git diff HEAD
+        export API_KEY
+        make test # see <the docs>
+        echo ${name} {a,b}
+        apt-get install jq
+        echo brew install
+        source .venv/bin/activate  # On Windows: .venv\\Scripts\\activate
+        npm run dev &
+        timeout 5 npm start
+        npm run build:dev
+        npm install serve
+        make dev-setup
+        pip install -r dev
+        jest --watch=false
+        uvicorn --help
+        npm init -y
+        echo 1 | python3
+        psql -c 'select 1'
+        cat > out.txt
+    """,
+}
+
+
+@pytest.mark.parametrize(
+    ("hint", "command"), [(hint, line.strip()) for hint, lines in HINTED.items() for line in lines.strip().split("\n")]
+)
+def test_a_command_gets_its_hint_and_no_other(hint, command):
+    assert [row.hints for row in rows(fence(command))] == [(hint,) if hint else ()]
+
+
+@pytest.mark.parametrize(
+    ("doc", "hints"),
+    [
+        (fence("# Start the web server\nwidget web\nwidget web --port 80\n\nwidget web stop"), ["long-running"] * 2),
+        (fence("widget prepare\nwidget go", lead="Launch the server:"), ["long-running"]),
+        (fence("widget go", lead="Run the tests against the server:"), []),
+        (fence("widget init2", lead="Use the interactive wizard:"), ["interactive"]),
+        (fence("widget get acme", lead="Replace acme with your team:"), ["placeholder"]),
+        (fence("./install.sh", heading="On macOS"), ["other-platform"]),
+        (fence("./install.sh", heading="Arch Linux"), ["other-platform"]),
+        (fence("./install.sh", heading="macOS and Linux"), []),
+        (fence("# Fedora\n./install.sh\n# Ubuntu\n./install.sh"), ["other-platform"]),
+        (fence("make", lead="This also works on Windows:"), []),
+    ],
+)
+def test_the_words_round_a_command_give_hints(doc, hints):
+    assert [hint for row in rows(doc) for hint in row.hints] == hints
+
+
+def test_hints_depend_on_the_runner():
+    doc = fence("brew install jq\napt-get install jq\ndocker build .\nnix build")
+    mac = Runner(frozenset({"macos"}), lambda program: program in ("docker", "nix"))
+    assert [row.hints for row in rows(doc, runner=mac)] == [(), ("other-platform",), (), ()]
+
+
+def test_a_package_script_that_starts_a_server_is_long_running():
+    package = '{"scripts": {"web": "npm run site", "site": "vite", "loop": "npm run loop", "start": "tsc"}}'
+    plan = plan_of({"README.md": fence("npm run web\nnpm run loop"), "package.json": package})
+    assert [row.hints for row in plan.commands] == [("long-running",), ()]
+
+
+@pytest.mark.parametrize(
+    ("body", "places"),
+    [
+        ("git clone git@example.com:Acme/Widget.git\ncd widget/\nmake", ["..", ".", None]),
+        ("git clone --depth 1 https://example.com/acme/widget && cd widget", ["."]),
+        ("git clone -b main https://example.com/acme/widget w\ncd w/docs", ["..", "docs"]),
+        ("git clone https://example.com/acme/widget .", ["."]),
+        ("gh repo clone acme/widget", [".."]),
+        ("git clone https://example.com/<you>/widget.git", [".."]),
+        ("git clone <repository-url>\ncd widget", ["..", "."]),
+        ("git clone https://example.com/other/widget.git\ncd widget", [None, None]),
+        ("git clone https://example.com/acme/gadget.git\ncd gadget", [None, None]),
+        ("mkdir widget\ncd widget", [None, None]),
+        ("cd widget", ["."]),
+    ],
+)
+def test_a_self_clone_says_where_it_leaves_the_reader(body, places):
+    found = rows(fence(body))
+    assert [row.leaves_in for row in found] == places
+    assert ["self-clone" in row.hints for row in found] == [place is not None for place in places]
+
+
+def test_a_folder_named_after_the_repository_is_entered_once_the_clone_is():
+    doc = fence("git clone https://example.com/acme/widget\ncd widget\ncd widget")
+    assert [row.leaves_in for row in plan_of({"README.md": doc, "widget/a.py": ""}).commands] == ["..", ".", None]
+
+
+def test_without_an_origin_the_name_identifies_the_repository():
+    assert rows(fence("git clone https://example.com/any/widget"), reading=Reading("widget"))[0].leaves_in == ".."
+
+
+def test_the_batch_goes_on_from_the_parent_of_a_clone_that_is_not_entered():
+    plan = plan_of({"README.md": fence("git clone https://example.com/acme/widget\nmkdir build")})
+    assert [(row.command.text, row.folder) for row in select(plan, Options(), "bubblewrap").ticked] == [
+        ("mkdir build", "..")
+    ]

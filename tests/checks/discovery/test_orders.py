@@ -1,0 +1,72 @@
+import pytest
+
+from tests.checks.discovery.docs import rows, texts
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Run `make a` before you commit.",
+        "Then run the command `make a`.",
+        "You can rebuild it with `make a`.",
+        "To rebuild, use `$ make a`.",
+        "This can be fixed by running `make a`.",
+        "Check the build (`make a`) first.",
+        "**Always use `make a`**, never `make b`.",
+        "Never run `make b`; use `make a` instead.",
+        "Use `make a` instead of `make b`.",
+        "If `make b` fails, run `make a`.",
+        "If you don't use Docker, run `make a`.",
+        "- `make a` - Builds it",
+        "- [ ] `make a` passes",
+        "- **Build:** `make a`",
+        "- Type hints must pass `make a`.",
+        "`make a`",
+        "| Task | Command |\n|-|-|\n| Build | `make a` |",
+        "| Command | Does |\n|-|-|\n| `make a` | Runs `make b` |\n| `make c` | Do not run this |",
+        "| Use | Never use |\n|-|-|\n| `make a` | `make b` |",
+        "运行 `make a`。",
+    ],
+)
+def test_an_order_is_found(sentence):
+    assert texts(sentence) == ["make a"]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Never run `make a`.",
+        "Do **not** run `make a` or `make b`.",
+        "Avoid `make a`.",
+        "The hook runs `make a` on each commit.",
+        "CI will run `make a`.",
+        "When you run `make a`, a cache appears.",
+        "It works like `git pull`.",
+        "`make a` resolves to another target here.",
+        "The field is of type `long long`.",
+        "Settings live in `pyproject.toml`, and `Widget.spin()` starts it.",
+        "Use `--json` with `make a`.",
+        "Use `uv run` for Python.",
+        "Run the `widget` tool.",
+        "Call `widget.start()` first.",
+        "Never run these:\n\n- `make a`\n- `make b`",
+        "On start it runs:\n\n1. `git fetch`\n2. `git merge`",
+        "## Don'ts\n\n- `make a`",
+        "## Stack\n\n- Tests: `pytest`",
+        "- `./src/main.go` - The entry point",
+        "| Option | Default |\n|-|-|\n| `pager` | `less -R` |",
+        "| Command | Mean | Min |\n|-|-|-|\n| `find . -name a` | 2.2 | 2.1 |",
+    ],
+)
+def test_a_mention_is_not(sentence):
+    assert texts(sentence) == []
+
+
+def test_each_of_several_orders_has_its_own_line():
+    found = rows("## Testing\n\nFirst run `make a`,\n`make b` (slow) and then\n`make\nc`, or `pytest`.")
+    assert [(row.line, row.text) for row in found] == [(3, "make a"), (4, "make b"), (5, "make c"), (6, "pytest")]
+    assert {row.tier for row in found} == {"found"}
+
+
+def test_an_order_that_the_next_block_repeats_is_one_row():
+    assert [row.line for row in rows("Run `npm test`:\n\n```sh\nnpm test\n```")] == [4]
