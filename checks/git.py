@@ -117,3 +117,8 @@ def checkout_root(path: Path) -> Path | None:
 def repository_name(url: str) -> str:
     """The folder that `git clone URL` would make."""
     return url.rstrip("/").removesuffix("/.git").replace(":", "/").rpartition("/")[2].removesuffix(".git")
+
+
+def without_locators(environment: Mapping[str, str]) -> dict[str, str]:
+    """For a child of a git hook, whose own calls to git would otherwise all go to the hook's repository."""
+    return {name: value for name, value in environment.items() if name not in _LOCATORS}
