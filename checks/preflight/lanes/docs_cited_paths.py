@@ -13,8 +13,11 @@ _FENCE = re.compile(r"[ \t>]*(`{3,}+(?!.*`)|~{3,})(.*)")
 _CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)([^`]+)\1(?!`)")
 # A path and nothing else, but for a line or an anchor. A glob, a placeholder or a command doesn't match.
 _PATH = re.compile(r"([\w.@+-]++(?:/[\w.@+-]++)*+/?)(?::\d+(?:[-:]\d+)?|#[\w-]+|::[\w:]+)?")
+_LINK_ELSEWHERE = re.compile(r"\[`[^`]+`\]\(https?://")  # Its text names something at that address.
+_NOT_A_PATH = re.compile(r"\.\.\.|^([\w-]+)/\1$")  # An ellipsis, or a repository that is named after its owner.
 _CITED_DOC = re.compile(r"(?<![\w/.$@+{}*<>~%:\\-])[\w.-]++(?:/[\w.-]++)++(?![*{$<%/])")
-_NOT_A_CITATION = re.compile(r'://\S+|(?<!\\)"(?:\\.|[^"\\])*+"')
+# A URL, a file that a command removes or writes, and a double-quoted string.
+_NOT_A_CITATION = re.compile(r'\b(?:rm|touch) [^#;&|]*|\s>>? ?[\w./-]+|://\S+|(?<!\\)"(?:\\.|[^"\\])*+"')
 _DATA = re.compile(r"\.(?:json[c5l]?|toml|ya?ml|lock)$|^\..*ignore$", re.IGNORECASE)
 _TEST_NAMED = re.compile(r"(?:^|[._-])(?:tests?|spec)(?:[._-]|$)|^conftest\.|[a-z]Tests?\.")
 
@@ -42,9 +45,9 @@ def _backticked(file: ChangedFile) -> Iterator[tuple[int, str]]:
         elif marker:
             fence = marker[1]
         elif file.adds(number):
-            for _, code in _CODE_SPAN.findall(line):
+            for _, code in _CODE_SPAN.findall(_LINK_ELSEWHERE.sub("", line)):
                 path = _PATH.fullmatch(code.strip())
-                if path and "/" in posixpath.normpath(path[1]) and "..." not in path[1]:
+                if path and "/" in posixpath.normpath(path[1]) and not _NOT_A_PATH.search(path[1]):
                     yield number, path[1]
 
 

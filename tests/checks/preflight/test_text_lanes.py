@@ -63,8 +63,9 @@ def test_a_doc_answers_for_missing_paths_below_its_own_folder():
 `docs/gone/` <<
 `api/absent.md` <<
 `docs/guide.md#start`, `docs/api/`, `api/index.md`, `../src/app.py`
-`src/absent.py`, `docs/none/absent.md`, `absent.md`, docs/absent.md, `api/model-4.1`
+`src/absent.py`, `docs/none/absent.md`, `absent.md`, docs/absent.md, `api/model-4.1`, `docs/docs`
 `docs/*.md`, `docs/<name>.md`, `docs/...`, `cat docs/absent.md`, `/docs/absent.md`
+[`docs/absent.md`](https://example.com/other)
 ```sh
 echo `docs/absent.md`
 ```
@@ -80,6 +81,7 @@ def test_a_source_line_answers_for_the_docs_that_it_cites():
 # docs/guide.md, other/absent.md, docs/absent.mdx, docs/absent.py, $ROOT/docs/absent.md
 # https://example.com/docs/absent.md?from=docs/absent.md
 path = "docs/absent.md"
+rm -f docs/absent.md; make > docs/absent.md
 """
     assert_marked("docs-cited-paths", "src/latest.py", example, beside=DOCS)
     for path in ("a.json", "a.toml", "a.yml", "a.yaml", "Cargo.lock", "test_a.py", "a_test.go", "a.spec.ts"):
