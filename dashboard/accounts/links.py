@@ -65,8 +65,8 @@ def accept_invitation(visitor: Actor, secret: str, name: str, password: str, ema
         _spend(link)
         save_new(person)
         inviter = link.created_by.username if link.created_by else ""
-        details = {"role": person.role, "invitation": link.pk, "invited_by": inviter}
-        record(replace(visitor, user=person), "user.joined", **about(person), **details)
+        joiner = replace(visitor, user=person)
+        record(joiner, "user.joined", **about(person), role=person.role, invitation=link.pk, invited_by=inviter)
     return person
 
 

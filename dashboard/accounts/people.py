@@ -1,5 +1,7 @@
 """Adding people, and changing what they may do."""
 
+from typing import Any
+
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.db import IntegrityError, transaction
@@ -35,7 +37,7 @@ def save_new(person: User) -> None:
         raise Conflict(f"The name {person.username} is taken. Choose another.") from None
 
 
-def about(person: User) -> dict[str, object]:
+def about(person: User) -> dict[str, Any]:
     """How an event names the person whom it concerns."""
     return {"user": person.username, "user_id": person.pk}
 

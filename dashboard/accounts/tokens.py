@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -81,5 +82,5 @@ def _scopes(actor: Actor, wanted: Collection[str] | None) -> list[str]:
     return [scope for scope in available if scope in wanted or scope == Scope.READ]
 
 
-def _details(token: Token) -> dict[str, object]:
+def _details(token: Token) -> dict[str, Any]:
     return {**about(token.user), "token": token.pk, "label": token.label}

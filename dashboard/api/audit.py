@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -100,7 +101,7 @@ def verify_the_trail(request: HttpRequest, body: Kept | None = None) -> object:
 
 
 def _events(request: HttpRequest, wanted: Wanted) -> QuerySet[Event]:
-    filters = search.Filters(**dict(wanted) | {"since": _in_utc(wanted.since), "before": _in_utc(wanted.before)})
+    filters = replace(search.Filters(**dict(wanted)), since=_in_utc(wanted.since), before=_in_utc(wanted.before))
     return search.matching(events_visible_to(caller(request)), filters)
 
 

@@ -37,9 +37,9 @@ def _unknown(request: HttpRequest) -> HttpResponseBase:
     return error(404, "There is no such route. None ends in a slash, and /api/v1/docs lists them all.")
 
 
-_routes = [route for route in cast(list[URLPattern], api.urls[0]) if route.name != "api-root"]
+_routes = cast(list[URLPattern], api.urls[0])
 for _route in _routes:
-    _route.callback = _for_programs(_route.callback)
+    _route.callback = _for_programs(_unknown if _route.name == "api-root" else _route.callback)
 
 urlpatterns = [
     path("docs", reference, name="api-docs"),

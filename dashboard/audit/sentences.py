@@ -19,7 +19,7 @@ ACTIONS: dict[str, tuple[str, str]] = {
     "plan.expired": ("Plan expired", "marked the plan for {place} as expired"),
     "run.started": ("Run started", "started run {run} of {repo}"),
     "run.cancelled": ("Run cancelled", "cancelled run {run} of {place}"),
-    "run.ended": ("Run ended", "ended run {run} of {place} as {ending}"),
+    "run.ended": ("Run ended", "{ended} run {run} of {place}: {counts}"),
     "standing.granted": ("Standing approval given", "gave a standing approval of {commands} for {place}{waiting}"),
     "standing.used": ("Standing approval used", "queued run {run} of {place} under standing approval {standing}"),
     "standing.revoked": ("Standing approval revoked", "revoked standing approval {standing} for {place}"),
@@ -59,6 +59,7 @@ ACTIONS: dict[str, tuple[str, str]] = {
     "token.revoked": ("Token revoked", "revoked {user}'s token “{label}”"),
     "event.altered": ("", "has altered this event in the database: it doesn't match its hash"),
 }
+_ENDINGS = {"finished": "finished", "cancelled": "stopped the cancelled", "lost": "gave up on the lost"}
 _PROOFS = {"password": "a password", "link": "a one-time link", "oidc": "single sign-on"}
 
 
@@ -120,17 +121,13 @@ def _ticks(details: Details) -> str:
     return f": {'; '.join(parts)}" if parts else ""
 
 
-def _ending(details: Details) -> str:
-    counts = f"{details['passed']} passed, {details['failed']} failed, {details['skipped']} skipped"
-    return f"{details['state']}: {counts}"
-
-
 _PHRASES: dict[str, Callable[[Details], str]] = {
     "a_role": lambda details: f"{'an' if details['role'].startswith('a') else 'a'} {details['role']}",
     "changes": _changes,
     "claimed": lambda details: details["user"] or "an unknown name",
     "commands": lambda details: _count(details["commands"]),
-    "ending": _ending,
+    "counts": lambda details: ", ".join(f"{details[name]} {name}" for name in ("passed", "failed", "skipped")),
+    "ended": lambda details: _ENDINGS[details["state"]],
     "holder": lambda details: details.get("repo") or details["host"],
     "left_out": lambda details: f", with {len(details['excluded'])} excluded" if details.get("excluded") else "",
     "place": _place,

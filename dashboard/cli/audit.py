@@ -53,7 +53,7 @@ def key() -> None:
 @click.option("--public-key", metavar="KEY", help="The key that must have signed them, as `audit key` prints it.")
 def verify(file: TextIO | None, kept: tuple[TextIO, ...], public_key: str | None) -> None:
     """Check the database, or the export FILE, and name the first bad event. Exits 1 if it has been altered."""
-    given = [each for held in kept for each in checkpoints.parse_checkpoints(held.read(), held.name)]
+    given = [each for held in kept for each in checkpoints.parse_checkpoints(held.read(), _name_of(held))]
     trusted = checkpoints.parse_public_key(public_key) if public_key is not None else None
     if trusted and not given:
         raise click.UsageError("--public-key checks a checkpoint's signature. Give one with --checkpoint.")
@@ -96,3 +96,7 @@ def _summary(finding: Finding, given: list[Checkpoint], trusted: str | None) -> 
 def _fail(problem: str) -> NoReturn:
     click.echo(visible(problem))
     sys.exit(1)
+
+
+def _name_of(file: TextIO) -> str:
+    return str(getattr(file, "name", "<stdin>"))

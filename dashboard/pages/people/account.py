@@ -11,10 +11,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from dashboard.accounts import oidc, own_account
 from dashboard.accounts.actors import actor_of
-from dashboard.accounts.models import Role
 from dashboard.pages.access import person
 from dashboard.pages.errors import refusals_on
-from dashboard.pages.people.forms import ROLE_MEANINGS, ChangePasswordForm, EmailForm
+from dashboard.pages.people.forms import ChangePasswordForm, EmailForm
 
 
 @require_safe
@@ -49,7 +48,6 @@ def change_password(request: HttpRequest) -> HttpResponse:
 def _page(request: HttpRequest, **refused: Form) -> HttpResponse:
     user = person(request)
     context = {
-        "meaning": ROLE_MEANINGS[Role(user.role)].removeprefix("also "),
         "email_form": EmailForm(initial={"email": user.email}),
         "password_form": ChangePasswordForm(),
         "provider": settings.OIDC_ISSUER and settings.OIDC_NAME,

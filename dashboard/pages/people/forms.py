@@ -7,13 +7,13 @@ from django import forms
 from dashboard.accounts import fields
 from dashboard.accounts.models import Role, Scope
 
-ROLE_MEANINGS = {
+_MEANINGS = {
     Role.VIEWER: "reads plans, runs and the audit trail",
     Role.MEMBER: "also requests runs",
     Role.APPROVER: "also approves, and registers repositories",
     Role.ADMIN: "also manages people and settings",
 }
-_ROLES = [(role.value, f"{role.label}: {meaning}") for role, meaning in ROLE_MEANINGS.items()]
+_ROLES = [(role.value, f"{role.label}: {meaning}") for role, meaning in _MEANINGS.items()]
 
 
 def _name(help_text: str = "") -> forms.CharField:

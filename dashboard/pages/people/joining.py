@@ -12,10 +12,10 @@ from django.views.decorators.cache import never_cache
 
 from dashboard.accounts import first_admin, links
 from dashboard.accounts.actors import Actor, actor_of
-from dashboard.accounts.models import Role, User
+from dashboard.accounts.models import User
 from dashboard.accounts.sessions import start_session
 from dashboard.pages.errors import refusals_on
-from dashboard.pages.people.forms import ROLE_MEANINGS, NewAccountForm, NewPasswordForm
+from dashboard.pages.people.forms import NewAccountForm, NewPasswordForm
 from dashboard.pages.people.signing_in import form_methods
 
 
@@ -43,8 +43,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     def accept(visitor: Actor, given: dict[str, Any]) -> User:
         return links.accept_invitation(visitor, secret, given["username"], given["password"], given["email"])
 
-    meaning = ROLE_MEANINGS[Role(link.role)].removeprefix("also ")
-    lead = f"{link.created_by or 'An admin'} has invited you to the {link.role} role, which {meaning}."
+    lead = f"{link.created_by or 'An admin'} has invited you, with the {link.role} role."
     return _enter(request, NewAccountForm, accept, heading="Join Countersign", lead=lead, button="Create account")
 
 
