@@ -39,6 +39,7 @@ def run_batch(
     with open_session(batch.settings, workspace, variables or {}) as session:
         for row in rows:
             run.take(row, session)
+        session.let_jobs_start(run.cancel)
         run.revise(session)
     return run.results
 

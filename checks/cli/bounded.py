@@ -3,6 +3,8 @@
 import contextlib
 import getpass
 import math
+import os
+import select
 import shlex
 import signal
 import threading
@@ -65,11 +67,21 @@ def _interruptions() -> Iterator[tuple[threading.Event, list[int]]]:
     # Whoever starts us under nohup has asked that losing the terminal should not matter.
     heeded = [number for number in numbers if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN]
     before = {number: signal.signal(number, interrupt) for number in heeded}
+    threading.Thread(target=_hang_up_with_the_terminal, daemon=True).start()
     try:
         yield cancel, received
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
+
+
+def _hang_up_with_the_terminal() -> None:
+    """The kernel signals only the session's leader, which may not pass it on."""
+    with contextlib.suppress(OSError), open("/dev/tty", "rb", buffering=0) as terminal:
+        hangup = select.poll()
+        hangup.register(terminal, 0)
+        hangup.poll()
+        os.kill(os.getpid(), signal.SIGHUP)
 
 
 def _explanation(result: Bounded, program: str, timeout: float) -> str:

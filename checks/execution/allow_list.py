@@ -12,7 +12,8 @@ from checks.errors import CountersignError
 from checks.execution.jobs import PYTHON
 from checks.home import data_folder
 
-EXTRA = "COUNTERSIGN_SANDBOX_PATHS"
+EXTRA, HIDDEN = "COUNTERSIGN_SANDBOX_PATHS", "COUNTERSIGN_SANDBOX_HIDDEN"
+_KEYS = (Path("/etc/ssl/private"), Path("/etc/pki/tls/private"))
 _SYSTEM = "/usr /bin /sbin /lib /lib32 /lib64 /libx32 /opt /nix/store /gnu/store /sys/devices/system/cpu"
 # Never all of /etc: it holds password hashes, host keys and services' secrets, which root may read.
 _ETC = """
@@ -70,20 +71,18 @@ def allow_list(path: Iterable[Path], named: Iterable[Path] = (), private: Iterab
     system = [Path(each) for each in _SYSTEM.split()]
     etc = [Path(each) for pattern in _ETC.split() for each in glob.glob(f"/etc/{pattern}")]
     found = [*map(Path, toolchain_variables().values()), *named, Path(PYTHON), *_prefix(Path(sys.base_prefix))]
+    found = [each for each in found if not _too_wide(each)]
     for folder in path:
         found += _toolchain(folder, [*system, *found])
-    wanted = {*system, *etc, *extra_paths(), *(each for each in found if not _too_wide(each))}
+    wanted = {*system, *etc, *_listed_in(EXTRA), *(each for each in found if not _too_wide(each))}
     wanted = {
         form for each in wanted if os.path.exists(each) for form in (Path(os.path.normpath(each)), each.resolve())
     }
-    secret = {each.resolve() for each in (data_folder(), Path.home(), *private)} - {Path("/")}
-    wanted = {each for each in wanted if not _inside(each, [data_folder()])}
-    hidden = {
-        each / place.relative_to(each.resolve())
-        for each in wanted
-        for place in secret
-        if each.resolve() in place.parents and place.is_dir() and not (each.parent == Path("/") and each.is_symlink())
-    }
+    never = (data_folder(), *_KEYS, *_listed_in(HIDDEN))
+    wanted = {each for each in wanted if not _inside(each, never)}
+    secret = {each.resolve() for each in (*never, Path.home(), *private) if os.path.isdir(each)}
+    real = {each: each.resolve() for each in wanted if not (each.parent == Path("/") and each.is_symlink())}
+    hidden = {each / place.relative_to(real[each]) for each in real for place in secret if real[each] in place.parents}
 
     def is_covered(each: Path, by: set[Path]) -> bool:
         return next((parent for parent in each.parents if parent in wanted or parent in hidden), None) in by
@@ -92,11 +91,11 @@ def allow_list(path: Iterable[Path], named: Iterable[Path] = (), private: Iterab
     return AllowList(tuple(sorted(shown)), tuple(sorted(each for each in hidden - wanted if is_covered(each, wanted))))
 
 
-def extra_paths() -> list[Path]:
-    paths = [Path(entry).expanduser() for entry in os.environ.get(EXTRA, "").split(os.pathsep) if entry]
+def _listed_in(variable: str) -> list[Path]:
+    paths = [Path(entry).expanduser() for entry in os.environ.get(variable, "").split(os.pathsep) if entry]
     for path in paths:
         if not path.is_absolute() or path.resolve() in map(Path, ("/", "/proc", "/dev", "/tmp", "/etc")):
-            raise CountersignError(f"{EXTRA} can't hold {path}. List the absolute paths of tools, with colons between.")
+            raise CountersignError(f"{variable} can't hold {path}. List narrower, absolute paths with colons between.")
     return paths
 
 

@@ -40,6 +40,8 @@ def run_bounded(
     """Without `on_output` the command inherits all three streams. With it, its stdin is empty."""
     if sys.platform != "linux":
         raise CountersignError("Bounded runs need Linux, which alone can find every process that a command started.")
+    if not argv[0]:
+        return Bounded(NOT_FOUND, error="the program's name is empty")
     if any("\0" in word for word in argv):
         return Bounded(COULD_NOT_START, error="an argument holds a NUL character")
     cancel = cancel or threading.Event()
@@ -48,13 +50,13 @@ def run_bounded(
         if on_output:
             streams = [empty.fileno(), partial(_pass_on, on_output, "stdout"), partial(_pass_on, on_output, "stderr")]
         began = time.monotonic()
-        job = supervisor.start(argv, Path(cwd).absolute(), os.environ if env is None else env, streams)
-        in_time = supervisor.wait(lambda: job.returned or cancel.is_set(), timeout)
+        job = supervisor.start(argv, Path(cwd).absolute(), os.environ if env is None else env, streams, timeout)
+        supervisor.follow(job, timeout, cancel.is_set)
         duration_ms = round((time.monotonic() - began) * 1000)
-        cancelled = in_time and not job.returned
+        cancelled = not job.returned
         supervisor.stop([job])
         supervisor.drain()
-    if not in_time:
+    if job.timed_out:
         return Bounded(TIMED_OUT, timed_out=True, duration_ms=duration_ms)
     if cancelled:
         return Bounded(CANCELLED, cancelled=True, duration_ms=duration_ms)

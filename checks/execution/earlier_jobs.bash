@@ -3,7 +3,7 @@
 
 __cs_resolve() {
     __cs_words=()
-    builtin local word
+    builtin local word IFS=' '
     for word; do
         if [[ $word == %* ]] && ! builtin jobs -- "$word" >/dev/null 2>&1; then
             case $word in
@@ -19,7 +19,8 @@ __cs_resolve() {
 
 kill() {
     __cs_resolve "$@"
-    builtin kill "${__cs_words[@]}"
+    # Ending one process of a pipeline may end the next, which is no error.
+    builtin kill "${__cs_words[@]}" 2>/dev/null || builtin kill "${__cs_words[@]}"
 }
 
 # An earlier job's failure is reported on its own row, so waiting for one succeeds.

@@ -18,7 +18,7 @@ _DEFAULTS = {"SHELL": "/bin/bash", "LANG": "C.UTF-8"}
 _FIXED = {
     "USER": USER,
     "LOGNAME": USER,
-    "TERM": "dumb",
+    "TERM": "xterm",  # No stream is a terminal, but scripts that call tput fail under "dumb".
     "PYTHONUNBUFFERED": "1",  # Otherwise a pipe holds output back, and loses it at a timeout.
     "PIP_DISABLE_PIP_VERSION_CHECK": "1",
     "NPM_CONFIG_UPDATE_NOTIFIER": "false",
@@ -65,8 +65,8 @@ def make_virtualenv(supervisor: Supervisor, places: Places, env: Mapping[str, st
     def made_by(python: str, folder: Path) -> bool:
         with open(os.devnull, "r+b") as nothing:
             argv = [python, "-I", "-c", script, str(places.tools / "python")]
-            job = supervisor.start(argv, folder, env, [nothing.fileno()] * 3)
-        supervisor.wait(lambda: job.returned, _PYTHON_SECONDS)
+            job = supervisor.start(argv, folder, env, [nothing.fileno()] * 3, _PYTHON_SECONDS)
+        supervisor.follow(job, _PYTHON_SECONDS, lambda: False)
         supervisor.stop([job], at_once=True)
         return job.exit == 0
 

@@ -45,12 +45,28 @@ def copy_history(source: Path, root: Path, refs: Mapping[str, str], head: str, o
     (target / "HEAD").write_bytes(os.fsencode(f"ref: {head}\n" if head.startswith("refs/") else f"{head}\n"))
     if origin:
         git(root, "remote", "add", "--", "origin", without_credentials(origin), env=PLAIN)
+        branch = head.removeprefix("refs/heads/")
+        if f"refs/remotes/origin/{branch}" in refs:  # As after a clone, so that `git pull` knows what to pull.
+            git(root, "config", f"branch.{branch}.remote", "origin", env=PLAIN)
+            git(root, "config", f"branch.{branch}.merge", head, env=PLAIN)
 
 
 def use_lfs(root: Path) -> None:
     """Without the filter, git takes every fetched LFS file for a modified one."""
     for name, command in _LFS_FILTER.items():
         git(root, "config", f"filter.lfs.{name}", command, env=PLAIN)
+
+
+def break_hard_links(folder: Path) -> int:
+    """Git and git-lfs link what they fetch from a local path. Returns the size of `folder`."""
+    size = 0
+    for parent, _, names in os.walk(folder):
+        for file in (Path(parent, name) for name in names):
+            facts = file.lstat()
+            size += facts.st_size
+            if facts.st_nlink > 1:
+                Path(shutil.copy2(file, f"{file}.copy", follow_symlinks=False)).replace(file)
+    return size
 
 
 def without_credentials(url: str) -> str:

@@ -41,7 +41,7 @@ def _without(keys: str, text: str) -> str:
 
 def _npmrc(text: str) -> str:
     """Keeps a token only for a private registry that the file names. One for the public registry is for publishing."""
-    settings = [line.strip() for line in text.splitlines()]
+    settings = [os.path.expandvars(line.strip()) for line in text.splitlines()]
     kept = [
         line for line in settings if re.match(r"(@\S+:)?registry\b|(https?-|no)?proxy|ca(file)?\b|strict-ssl", line)
     ]
@@ -55,8 +55,13 @@ def _maven(text: str) -> str:
     return f"<settings>{''.join(section[0] for section in sections)}</settings>\n"
 
 
+def _only(keys: str, text: str) -> str:
+    return "".join(re.findall(rf"(?im)^(?:{keys}) *[=:].*\n", text + "\n"))
+
+
 def _git(text: str) -> str:
-    return "[http]\n" + "".join(re.findall(r"(?im)^[ \t]*(?:proxy|sslCAInfo|sslCAPath) *=.*\n", text + "\n"))
+    section = "".join(re.findall(r"(?ims)^\[http\](.*?)(?=^\[|\Z)", text))
+    return "[http]\n" + _only(r"[ \t]*(?:proxy|sslCAInfo|sslCAPath)", section)
 
 
 _pip = partial(_without, "user|target|prefix|root|log|cache[-_]dir")
@@ -68,6 +73,7 @@ _FILES: dict[str, Callable[[str], str]] = {
     ".config/uv/uv.toml": partial(_without, "cache-dir|publish-url"),
     ".npmrc": _npmrc,
     ".yarnrc": partial(_without, "prefix|cache-folder|global-folder"),
+    ".yarnrc.yml": partial(_only, "npmRegistryServer|httpProxy|httpsProxy|caFilePath|httpsCaFilePath"),
     ".cargo/config.toml": _cargo,
     ".cargo/config": _cargo,
     ".config/go/env": partial(_without, "GOPATH|GOBIN|GOCACHE|GOMODCACHE|GOTMPDIR"),

@@ -19,7 +19,7 @@ from checks.execution.supervisor.processes import GRACE_SECONDS, descendants, se
 CODE = Path(__file__).with_name("supervisor")
 PYTHON = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
 POLL_SECONDS = 0.05
-KILLED = 128 + signal.SIGKILL
+KILLED = 137  # A shell's status for SIGKILL.
 _START_SECONDS = 60
 _STOP_SECONDS = 2 * GRACE_SECONDS + 5
 _CHUNK_BYTES = 2**20  # The most that a pipe holds, so one read takes all that a finished process wrote.
@@ -47,6 +47,7 @@ class Job:
     started: bool = False
     error: int | None = None  # The errno that kept it from starting.
     exit: int | None = None
+    timed_out: bool = False
     left_running: bool = False
     orphans: dict[int, int] = field(default_factory=dict)  # Statuses, by process id.
     gone: bool = False  # Nothing that it started is alive.
@@ -54,7 +55,7 @@ class Job:
 
     @property
     def returned(self) -> bool:
-        return self.exit is not None
+        return self.exit is not None or self.timed_out
 
     def hear(self, data: bytes) -> None:
         *lines, self._unread = (self._unread + data).split(b"\n")
@@ -63,6 +64,8 @@ class Job:
                 self.started = True
             elif "error" in report:
                 self.error = report["error"]
+            elif "timed_out" in report:
+                self.timed_out = report["timed_out"]
             elif "orphan" in report:
                 self.orphans[report["orphan"]] = _status(report["exit"])
             else:
@@ -85,7 +88,9 @@ class Supervisor:
         self._process, self._control = process, control
         self._selector = selectors.DefaultSelector()
 
-    def start(self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], streams: Sequence[int | Reader]) -> Job:
+    def start(
+        self, argv: Sequence[str], cwd: Path, env: Mapping[str, str], streams: Sequence[int | Reader], timeout: float
+    ) -> Job:
         """`streams` become the job's descriptors from 0 up: one of ours, or a pipe to a reader."""
         link, far_end = socket.socketpair()
         job = Job(link)
@@ -94,8 +99,9 @@ class Supervisor:
             descriptors = [each if isinstance(each, int) else self._pipe(each, lent) for each in streams]
             with contextlib.suppress(ConnectionError):  # The wait below tells.
                 socket.send_fds(self._control, [b"j"], [far_end.fileno(), *descriptors])
+        order = {"argv": list(argv), "cwd": str(cwd), "env": dict(env), "timeout": timeout}
         with contextlib.suppress(ConnectionError):
-            link.sendall(json.dumps({"argv": list(argv), "cwd": str(cwd), "env": dict(env)}).encode() + b"\n")
+            link.sendall(json.dumps(order).encode() + b"\n")
         if not self.wait(lambda: job.started or job.gone, _START_SECONDS) or self._process.poll() is not None:
             raise CountersignError("The process that supervises the run has ended or hangs. Run it again.")
         return job
@@ -108,6 +114,12 @@ class Supervisor:
                 return False
             self._read_ready(min(left, POLL_SECONDS))
         return True
+
+    def follow(self, job: Job, timeout: float, interrupted: Callable[[], bool]) -> None:
+        """Until `job` returns or times out, or `interrupted`. Our own clock covers for a keeper that doesn't answer."""
+        if not self.wait(lambda: job.returned or interrupted(), timeout + _STOP_SECONDS):
+            self._read_ready(0)  # We may be the one that was held up.
+            job.timed_out |= not job.returned
 
     def stop(self, jobs: Sequence[Job], *, at_once: bool = False) -> None:
         """End all that `jobs` started: TERM, a grace period, then KILL."""

@@ -28,8 +28,8 @@ def create(folder: str) -> None:
             _write(os.path.join(folder, "bin", name), _LAUNCHER.format(os.path.join(folder, "bin", "python")), 0o755)
     _write(os.path.join(packages, "user-site.pth"), _USER_SITE, 0o644)
     with open(os.path.join(folder, "pyvenv.cfg")) as file:
-        # Python reads this spelling too, but pip refuses `--user` only for the one with spaces.
-        settings = file.read().replace("site-packages = false", "site-packages=false")
+        # Python reads this spelling too, but pip refuses `--user` only for the one in lower case.
+        settings = file.read().replace("site-packages = false", "site-packages = False")
     _write(os.path.join(folder, "pyvenv.cfg"), settings, 0o644)
 
 

@@ -25,6 +25,8 @@ from checks.execution.workspaces import Workspace
 from checks.plans import Command
 from checks.results import Attempt, Output, Stream
 
+_START_SECONDS = 1
+
 
 @dataclass(frozen=True)
 class _Background:
@@ -33,6 +35,7 @@ class _Background:
     typed: Typed
     capture: Capture
     attempt: Attempt
+    began: float
 
 
 @dataclass
@@ -53,16 +56,17 @@ class Session:
         """None if it was cancelled."""
         capture = Capture(self.secrets, partial(_show, on_output, command))
         began = time.monotonic()
-        typed = self.shell.type(command.text, folder, capture.stdout, capture.stderr)
+        typed = self.shell.type(command.text, folder, capture.stdout, capture.stderr, self.timeout)
         job, limit = typed.job, ""
 
-        def is_over() -> bool:
+        def is_interrupted() -> bool:
             nonlocal limit
-            return job.returned or cancel.is_set() or bool(limit := self.watch.exceeded())
+            return cancel.is_set() or bool(limit := self.watch.exceeded())
 
-        timed_out = not self.supervisor.wait(is_over, self.timeout)
+        self.supervisor.follow(job, self.timeout, is_interrupted)
         duration_ms = round((time.monotonic() - began) * 1000)
-        status = job.exit
+        timed_out = job.timed_out
+        status = None if timed_out else job.exit
         if limit:  # Limits are on the run as a whole, and an earlier row's job may be what is over.
             self.supervisor.stop([job, *(each.typed.job for each in self._background)], at_once=True)
             status = KILLED
@@ -86,7 +90,7 @@ class Session:
         )
         attempt = self._completed(attempt, capture, limit)
         if job.left_running:
-            self._background.append(_Background(typed, capture, attempt))
+            self._background.append(_Background(typed, capture, attempt, began))
         return attempt
 
     def late_failures(self) -> list[Attempt]:
@@ -104,6 +108,12 @@ class Session:
                 living.append(each)
         self._background = living
         return failures
+
+    def let_jobs_start(self, cancel: threading.Event) -> None:
+        """At the end of a run. A server that the last row started has had no time yet to fail."""
+        jobs = [each for each in self._background if each.typed.facts.jobs()]
+        seconds = max((each.began + _START_SECONDS - time.monotonic() for each in jobs), default=0)
+        self.supervisor.wait(lambda: cancel.is_set() or all(each.typed.job.gone for each in jobs), seconds)
 
     def end(self) -> None:
         self.supervisor.stop([each.typed.job for each in self._background])

@@ -8,11 +8,13 @@
 __cs_enter() {
     if [[ -n $1 ]]; then
         builtin cd -- "$1" || builtin exit
-    elif [[ -n ${__cs_folder-} ]] && ! builtin cd -- "$__cs_folder" 2>/dev/null; then
+        __cs_previous_folder=$__cs_folder
+    elif ! builtin cd -- "$__cs_folder" 2>/dev/null; then
         # A terminal stays in a folder that was deleted, so that `cd ..` still leads to its parent.
-        { command -p mkdir -- "$__cs_folder" && builtin cd -- "$__cs_folder" && command -p rmdir -- "$PWD"; } 2>/dev/null
+        { command -p mkdir -- "$__cs_folder" && builtin cd -- "$__cs_folder" && command -p rmdir -- "$PWD"; } 2>/dev/null ||
+            builtin cd -- "$HOME" || builtin exit
     fi
-    [[ -n $1 || -z ${__cs_previous_folder-} ]] || OLDPWD=$__cs_previous_folder
+    OLDPWD=${__cs_previous_folder:-$PWD}
     builtin printf 'folder %s\0' "$PWD" >&217
 }
 
@@ -53,6 +55,7 @@ __cs_save() {
 __cs_finish() {
     builtin set +euvx
     builtin trap - EXIT ERR DEBUG RETURN  # A terminal would not run the command's own EXIT trap yet.
+    builtin trap '' XFSZ
     __cs_save >|"$2" && builtin printf 'saved\0' >&217
     if [[ -n $! ]]; then
         # Bash itself collects a job that dies at once, and then the keeper never learns its status.

@@ -76,7 +76,7 @@ class Shell:
         self._jobs: dict[int, list[int]] = {}  # Process ids, by job number.
         self._keepers: list[Job] = []  # Those that hold these jobs.
 
-    def type(self, text: str, folder: str | None, stdout: Reader, stderr: Reader) -> Typed:
+    def type(self, text: str, folder: str | None, stdout: Reader, stderr: Reader, timeout: float) -> Typed:
         """Start `text`, in `folder` (relative to the root) or else where the last command ended."""
         self._count += 1
         state, facts = self._places.state / str(self._count), Facts()
@@ -84,7 +84,7 @@ class Shell:
             script.write(self._script(text, folder, state).encode())
             script.seek(0)
             streams: list[int | Reader] = [script.fileno(), stdout, stderr, facts.hear]
-            job = self._supervisor.start(["bash"], Path("/"), self._env, streams)
+            job = self._supervisor.start(["bash"], Path("/"), self._env, streams, timeout)
         if job.error is not None:
             raise CountersignError(f"bash could not start: {os.strerror(job.error)}. Run `countersign doctor`.")
         return Typed(job, facts, state)
@@ -108,14 +108,14 @@ class Shell:
 
     def _script(self, text: str, folder: str | None, state: Path) -> str:
         """One compound on one line: it is parsed before any alias exists, and errors name the command's own lines."""
-        if folder is None and self._state is None:
-            folder = "."
         reset = "" if folder is None else posixpath.normpath(self._places.root / folder)
         finish = f'{{ __cs_finish "$?" {_quote(str(state))}; }} 2>/dev/null'
         steps = ["exec </dev/null 217>&3 3>&-", f"eval {_source('shell.bash')}", "shopt -s expand_aliases"]
+        steps.append(f"__cs_folder={_quote(str(self._places.root))}")
         if self._state:
             names = " ".join(filter(str.isidentifier, self._env))  # Or one that a command unset would come back.
-            steps.append(f"{{ unset -v {names}; . {_quote(str(self._state))}; }} 2>/dev/null")
+            saved = _quote(str(self._state))
+            steps.append(f"[[ -r {saved} ]] && {{ unset -v {names}; . {saved}; }} 2>/dev/null")
         if self._jobs and _JOB_CONTROL.search(text):
             table = " ".join(f"[{number}]='{' '.join(map(str, pids))}'" for number, pids in self._jobs.items())
             steps += [f"__cs_jobs=({table})", f"builtin eval {_source('earlier_jobs.bash')}"]

@@ -12,7 +12,7 @@ from pathlib import Path
 from checks import limits
 from checks.errors import CountersignError
 from checks.execution.changes import Tracked, tracked_files
-from checks.execution.history import PLAIN, SLOW_SECONDS, copy_history, git_folder, refs_of, use_lfs
+from checks.execution.history import PLAIN, SLOW_SECONDS, break_hard_links, copy_history, git_folder, refs_of, use_lfs
 from checks.execution.places import Places
 from checks.execution.scratch import explaining_file_errors, scratch_folder, sweep
 from checks.git import GitError, GitTimeout, ask, git
@@ -169,3 +169,5 @@ def _fetch(root: Path, what: str, env: Mapping[str, str] | None, *args: str) -> 
         raise CountersignError(
             f"The {what} could not be fetched: {error}\nFix that, or turn {what} off in the repository's settings."
         ) from None
+    if sum(break_hard_links(root / ".git" / store) for store in ("modules", "lfs")) > limits.FETCH_BYTES.value:
+        raise CountersignError(f"The {what} are over the limit of {limits.FETCH_BYTES}.")

@@ -44,9 +44,11 @@ def main() -> None:
         status = processes.reap()[0].get(server)
         if status is not None and status >= 0:
             break
-        if status is not None:  # A job killed it, which must affect that job alone.
+        if status is not None:  # A job killed it. What it held can't be told apart any more, but the run goes on.
+            processes.end_descendants(grace=0)
             server = fork(lambda: work([]))
-    processes.send([server] if server in processes.descendants(os.getpid()) else [], signal.SIGKILL)
+    else:
+        processes.send([server], signal.SIGKILL)  # It heeds no TERM.
     processes.end_descendants()
     os._exit(0)
 

@@ -1,14 +1,16 @@
 """A keeper runs one job, and lives as long as anything that the job started.
 
-It reads one JSON line from the job's socket: `argv`, `cwd` and `env`. The end of that stream means "stop", and
-any byte before it "kill at once". It answers in JSON lines, and closes the socket when nothing is left:
+It reads one JSON line from the job's socket: `argv`, `cwd`, `env` and `timeout`. The end of that stream means
+"stop", and any byte before it "kill at once". It answers in JSON lines, and closes the socket when it is done:
 
     {"started": PID} or {"error": ERRNO}
+    {"timed_out": true}                 it is being stopped at its deadline
     {"exit": N, "left": true}           the job's first process ended, and left others running
     {"orphan": PID, "exit": N}          one of those ended by itself
 """
 
 import json
+import math
 import os
 import select
 import signal
@@ -19,6 +21,7 @@ from . import kernel, processes
 
 # A helper that ends together with its parent, like the reader of `> >(tee log)`, was not left running.
 _SETTLE_SECONDS = 0.1
+_LONGEST_WAIT = 3600
 _RESET_SIGNALS = signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}
 
 
@@ -36,7 +39,7 @@ def keep(link: socket.socket, streams: list[int]) -> None:
         for stream in streams:
             os.close(stream)
     _report(link, started=leader)
-    _follow(link, alarm, leader)
+    _follow(link, alarm, leader, time.monotonic() + job["timeout"])
 
 
 def _start(argv: list[str], cwd: str, env: dict[str, str], streams: list[int]) -> int:
@@ -49,32 +52,48 @@ def _start(argv: list[str], cwd: str, env: dict[str, str], streams: list[int]) -
     )
 
 
-def _follow(link: socket.socket, alarm: int, leader: int) -> None:
-    status: int | None = None  # The leader's, from its end until it is reported.
-    report_at = 0.0
-    alive = True
-    while alive:
-        wait = None if status is None else max(0, report_at - time.monotonic())
-        ready = select.select([link.fileno(), alarm], [], [], wait)[0]
-        if alarm in ready:
-            os.read(alarm, 4096)
+def _follow(link: socket.socket, alarm: int, leader: int, deadline: float) -> None:
+    """Until the leader ends. The deadline is kept here, so it holds even while the owner is suspended."""
+    while True:
+        stop = _wait(link, alarm, deadline)
         ended, alive = processes.reap()
         if leader in ended:
-            status, report_at, leader = ended.pop(leader), time.monotonic() + _SETTLE_SECONDS, 0
-        for pid, orphan_status in ended.items():
-            _report(link, orphan=pid, exit=orphan_status)
-        if link.fileno() in ready:
-            status = processes.end_descendants(_grace(link)).get(leader, status)
-            alive = False
-        if status is not None and (not alive or time.monotonic() >= report_at):
-            _report(link, exit=status, left=alive)
-            status = None
+            break
+        if stop or time.monotonic() >= deadline:
+            _report(link, timed_out=not stop)
+            _report(link, exit=processes.end_descendants(_grace(link)).get(leader, -signal.SIGKILL), left=False)
+            return
+    status, settled = ended.pop(leader), time.monotonic() + _SETTLE_SECONDS
+    while alive and not stop and time.monotonic() < settled:
+        stop = _wait(link, alarm, settled)
+        more, alive = processes.reap()
+        ended |= more
+    _report_orphans(link, ended)
+    _report(link, exit=status, left=alive)
+    while alive and not stop:
+        stop = _wait(link, alarm, math.inf)
+        ended, alive = processes.reap()
+        _report_orphans(link, ended)
+    processes.end_descendants(_grace(link))
+
+
+def _wait(link: socket.socket, alarm: int, until: float) -> bool:
+    """Until a child ends, at the latest. Returns whether the owner has asked to stop."""
+    ready = select.select([link.fileno(), alarm], [], [], min(max(0, until - time.monotonic()), _LONGEST_WAIT))[0]
+    if alarm in ready:
+        os.read(alarm, 4096)
+    return link.fileno() in ready
+
+
+def _report_orphans(link: socket.socket, ended: dict[int, int]) -> None:
+    for pid, status in ended.items():
+        _report(link, orphan=pid, exit=status)
 
 
 def _grace(link: socket.socket) -> float:
     try:
-        return 0 if link.recv(1) else processes.GRACE_SECONDS
-    except ConnectionError:
+        return 0 if link.recv(1, socket.MSG_DONTWAIT) else processes.GRACE_SECONDS
+    except OSError:
         return processes.GRACE_SECONDS
 
 
