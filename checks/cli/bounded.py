@@ -3,22 +3,16 @@
 import contextlib
 import getpass
 import math
-import os
-import select
 import shlex
-import signal
-import threading
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
+from checks.cli.interruptions import interruptions
 from checks.execution.bounded import Bounded, run_bounded
 from checks.execution.receipt import executable, masked, one_line, receipt_line
 from checks.home import private_folder
-
-_INTERRUPTIONS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
@@ -42,7 +36,7 @@ def command(context: click.Context, timeout: float, cwd: Path, argv: tuple[str, 
         raise click.BadParameter("it must be a number of seconds above 0.", param_hint="--timeout")
     cwd = cwd.resolve()
     exe = executable(argv[0], cwd)  # Beforehand, since the command may replace itself.
-    with _interruptions() as (cancel, received):
+    with interruptions() as (cancel, received):
         result = run_bounded(argv, cwd=cwd, timeout=timeout, cancel=cancel)
         status = 128 + received[0] if result.cancelled else result.exit
         receipt = receipt_line(exe, cwd, argv, status)
@@ -52,36 +46,6 @@ def command(context: click.Context, timeout: float, cwd: Path, argv: tuple[str, 
                 click.echo(f"bounded-run: {one_line(remark)}", err=True)
             click.echo(receipt, err=True)
     context.exit(status)
-
-
-@contextlib.contextmanager
-def _interruptions() -> Iterator[tuple[threading.Event, list[int]]]:
-    cancel, received = threading.Event(), list[int]()
-
-    def interrupt(number: int, _frame: object) -> None:
-        received.append(number)
-        if len(received) == 1:  # A second signal inside `set` would wait for ever on its lock.
-            cancel.set()
-
-    numbers = [signal.Signals[name] for name in _INTERRUPTIONS if hasattr(signal, name)]
-    # Whoever starts us under nohup has asked that losing the terminal should not matter.
-    heeded = [number for number in numbers if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN]
-    before = {number: signal.signal(number, interrupt) for number in heeded}
-    threading.Thread(target=_hang_up_with_the_terminal, daemon=True).start()
-    try:
-        yield cancel, received
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
-
-
-def _hang_up_with_the_terminal() -> None:
-    """The kernel signals only the session's leader, which may not pass it on."""
-    with contextlib.suppress(OSError), open("/dev/tty", "rb", buffering=0) as terminal:
-        hangup = select.poll()
-        hangup.register(terminal, 0)
-        hangup.poll()
-        os.kill(os.getpid(), signal.SIGHUP)
 
 
 def _explanation(result: Bounded, program: str, timeout: float) -> str:

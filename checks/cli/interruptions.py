@@ -1,6 +1,8 @@
 """Turns an interrupt, or the loss of the terminal, into a request to stop."""
 
 import contextlib
+import os
+import select
 import signal
 import threading
 from collections.abc import Iterator
@@ -27,3 +29,12 @@ def interruptions() -> Iterator[tuple[threading.Event, list[int]]]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
+
+
+def _hang_up_with_the_terminal() -> None:
+    """The kernel signals only the session's leader, which may not pass it on."""
+    with contextlib.suppress(OSError), open("/dev/tty", "rb", buffering=0) as terminal:
+        hangup = select.poll()
+        hangup.register(terminal, 0)
+        hangup.poll()
+        os.kill(os.getpid(), signal.SIGHUP)
