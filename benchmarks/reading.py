@@ -18,6 +18,7 @@ from checks.discovery.discover import discover
 from checks.limits import KB, PLAN_COMMANDS
 from checks.plans import Reading
 from checks.screen.screening import screen
+from checks.shell.script import read_script
 from checks.trees import WorkingTree
 
 DISCOVERY_MS, SCREENING_MS = 100, 50
@@ -83,6 +84,7 @@ def checkout(root: Path, readme: str) -> Path:
 
 
 def milliseconds(action: Callable[[], object]) -> float:
+    read_script.cache_clear()  # Or a round would reuse the parses of the one before.
     start = time.perf_counter()
     action()
     return (time.perf_counter() - start) * 1000

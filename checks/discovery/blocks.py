@@ -140,12 +140,11 @@ def _without_output(text: str, statements: list[Statement], programs: Programs) 
     kept, in_output = [], False
     for statement in statements:
         kind = lookalike(statement.text)
-        is_recognised = _is_recognised(statement.text, programs)
-        if kind or (not is_recognised and reads_as_a_sentence(statement.text)):
+        if kind or reads_as_a_sentence(statement.text):
             in_output = in_output or kind != "aside"
         elif (
             not in_output
-            or (is_recognised and _indent(lines[statement.line]) <= margin)
+            or (_is_recognised(statement.text, programs) and _indent(lines[statement.line]) <= margin)
             or (statement.line and lines[statement.line - 1].startswith("# "))
         ):
             in_output = False

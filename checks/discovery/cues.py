@@ -1,6 +1,7 @@
 """What the words that introduce a command say about it."""
 
 import re
+from functools import lru_cache
 
 from checks.discovery.passages import Section, plain
 from checks.discovery.rules import Rules
@@ -62,6 +63,7 @@ def sentences(text: str) -> list[str]:
     return _SENTENCE_END.split(text)
 
 
+@lru_cache(maxsize=64)  # Every item of a list asks about the same lead.
 def last_sentence(marked_up: str) -> str:
     return sentences(plain(marked_up[-600:]))[-1]
 
@@ -77,6 +79,7 @@ def forbids_what_follows(lead: str) -> bool:
     return forbids(lead) and _POINTS_AHEAD.occur_in(lead) and not _CONDITION.occur_in(lead)
 
 
+@lru_cache(maxsize=1)
 def is_forbidden_section(section: Section) -> bool:
     return any(map(_FORBIDDING_HEADING.cover, section.headings))
 

@@ -30,8 +30,11 @@ class Invocation:
 
 
 def invocations(text: str) -> list[Invocation]:
-    """A `<placeholder>` would parse as two redirects, so it is read as a word."""
-    return [_invocation(call) for call in calls(ANGLED.sub("PLACEHOLDER", text)) if not call.substituted]
+    """A `<placeholder>` would parse as two redirects, so it is read as a word.
+
+    Only the start of a huge command is read: parsing it can take seconds, and a hint is not worth that.
+    """
+    return [_invocation(call) for call in calls(ANGLED.sub("PLACEHOLDER", text[:4000])) if not call.substituted]
 
 
 def _invocation(call: Call) -> Invocation:

@@ -12,7 +12,7 @@ Lookalike = Literal["source", "output", "aside"]
 _ASIDES = Rules(r"""
     (?i:or|and|then|else|and/or)\b[ ,:.]*(?:$|[a-z]+ )|\(or\b  # or
     \.\.\.|\u2026|//|/\*|::|;|REM\b|-{2,}(?: |$)  # A gap, or another language's comment.
-    /[a-z][\w:-]*(?:\s|$)  # /plugin install, typed into a chat program.
+    /[a-z][\w:.-]*+(?<!\.sh)(?:\s|$)  # /plugin install, typed into a chat program.
     # PowerShell and cmd:
     (?:Get|Set|New|Remove|Invoke|Install|Import|Add|Start|Stop|Write|Copy|Move|Expand|Test|Select|Update)-[A-Z]
     PS\b[^>]*>|[A-Za-z]:[\\>]|\$(?i:env):|@echo\b|@?powershell\b|(?:iwr|irm|setx|xcopy|robocopy) \S|iex [(\"]

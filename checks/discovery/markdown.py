@@ -23,7 +23,7 @@ _ELEMENT = re.compile(
     r"<(?P<tag>h[1-6]|pre|summary)\b[^<>]*+>(?P<inside>.*?)(?:</(?P=tag)\s*>|\Z)", re.DOTALL | re.IGNORECASE
 )
 _CODE_ELEMENT = re.compile(r"<code>([^<>`]++)</code>")
-_GROUPS = ("bullet_list", "ordered_list", "table")
+_GROUPS = {f"{group}_{end}" for group in ("bullet_list", "ordered_list", "table") for end in ("open", "close")}
 
 
 def read_markdown(text: str) -> list[Passage]:
@@ -51,7 +51,7 @@ class _Reader:
         line = 0
         for index, token in enumerate(tokens):
             line = token.map[0] + 1 if token.map else line
-            if token.type.rpartition("_")[0] in _GROUPS:
+            if token.type in _GROUPS:
                 self._group(token)
             elif line <= self.hidden_until:
                 continue

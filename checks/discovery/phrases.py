@@ -11,7 +11,7 @@ _VERBS = names("""
     stop deploy publish release bump confirm ensure make initialize initialise configure bootstrap prepare refresh
     restart debug watch convert do keep typecheck type-check autofix auto-fix log login authenticate commit push tag
     reproduce prefer review record measure find search switch change edit prevent scaffold pin grab benchmark profile
-    print show rebase pull import export
+    print show rebase pull import export manage verified tested ran
 """)
 _ADVERBS = r"(?:(?:always|then|first|next|now|also|just|please|or|and|either|\w+ly),? )*"
 

@@ -56,16 +56,18 @@ class CallRules:
             pattern = f"{skipped}(?:{arguments.removeprefix('... ')})(?![^ ])" if arrow else ""
             for program in programs.split():
                 self._rows.setdefault(program, []).append(pattern)
-        self._compiled: dict[str, list[re.Pattern[str]]] = {}
+        self._compiled: dict[str, re.Pattern[str]] = {}
 
     @property
     def programs(self) -> Iterable[str]:
         return self._rows
 
-    def patterns(self, program: str) -> list[re.Pattern[str]]:
-        if program in self._rows and program not in self._compiled:
-            self._compiled[program] = [re.compile(pattern) for pattern in self._rows[program]]
-        return self._compiled.get(program, [])
+    def pattern(self, program: str) -> re.Pattern[str]:
+        if program not in self._compiled:
+            self._compiled[program] = re.compile("|".join(self._rows[program]))
+        return self._compiled[program]
 
     def hold_for(self, program: str, arguments: str) -> bool:
-        return any(pattern.match(arguments) for name in (program, "*") for pattern in self.patterns(name))
+        if program in self._rows and self.pattern(program).match(arguments):
+            return True
+        return "*" in self._rows and bool(self.pattern("*").match(arguments))

@@ -1,8 +1,8 @@
 """Blocks that show a terminal session: the commands stand after prompts, and the other lines are output."""
 
 import re
+from itertools import takewhile
 
-from checks import limits
 from checks.shell.boundaries import Scan
 from checks.shell.split import Statement, is_complete, split
 
@@ -17,11 +17,15 @@ _PROMPT = re.compile(
 )
 ARROW_PROMPT = re.compile(r"[ \t]*+>[ \t]++")
 _CONTINUATION = re.compile(r">(?: |$)|\$ ")
+# How many lines one command may span. Looking is quadratic, so after a command that never closes, the reach shrinks.
+_REACH, _SHORT_REACH = 1000, 30
 _QUOTES = ("'", '"', "$'", "`")
 
 
 def prompt_of(text: str) -> re.Pattern[str] | None:
     """The block's prompt. What only looks like one, in a heredoc or in quotes, doesn't count."""
+    if _PROMPT.match(text):
+        return _PROMPT
     lines = text.split("\n")
     prompted = {number for number, line in enumerate(lines) if _PROMPT.match(line)}
     return _PROMPT if prompted and any(statement.line in prompted for statement in split(text)) else None
@@ -35,35 +39,35 @@ def without_prompt(line: str) -> str:
 def typed_in(text: str, prompt: re.Pattern[str]) -> list[Statement]:
     lines = text.split("\n")
     statements: list[Statement] = []
-    number = 0
+    number, reach = 0, _REACH
     while number < len(lines):
         length = 1
         if match := prompt.match(lines[number]):
             first = lines[number][match.end() :]
-            typed = _continued(first, lines, number + 1) or _as_a_terminal_shows_it(first, lines, number + 1) or first
+            below = lines[number + 1 : number + reach]
+            typed = _continued(first, below) or _as_a_terminal_shows_it(first, below)
+            if typed is None:
+                typed, reach = first, _SHORT_REACH
             statements += [Statement(number + statement.line, statement.text) for statement in split(typed)]
             length += typed.count("\n")
         number += length
     return statements
 
 
-def _continued(typed: str, lines: list[str], start: int) -> str | None:
+def _continued(typed: str, below: list[str]) -> str | None:
     """`typed` with the lines that complete it, or None where none do."""
-    limit = limits.COMMAND_BYTES.value
-    for number in range(start, len(lines)):
-        if is_complete(typed) or len(typed) > limit:
+    for line in below:
+        if is_complete(typed):
             return typed
-        line = lines[number]
         if (prompt := _CONTINUATION.match(line)) and not _ends_in_literal_text(typed):
             line = line[prompt.end() :]
         typed += "\n" + line
     return typed if is_complete(typed) else None
 
 
-def _as_a_terminal_shows_it(typed: str, lines: list[str], start: int) -> str | None:
+def _as_a_terminal_shows_it(typed: str, below: list[str]) -> str | None:
     """A heredoc that closes only as `> EOF` was copied from a terminal, with a prompt on each line."""
-    end = next((number for number in range(start, len(lines)) if not lines[number].startswith(">")), len(lines))
-    return _continued(typed, [line[2:] for line in lines[start:end]], 0)
+    return _continued(typed, [line[2:] for line in takewhile(lambda line: line.startswith(">"), below)])
 
 
 def _ends_in_literal_text(typed: str) -> bool:

@@ -49,7 +49,7 @@ _WORK = CallRules(rf"""
 _LOCAL_SCRIPT = Rules(_SCRIPT)
 _REACHES_OUT = Rules(r"""
     (?<![a-z])(?:deploy|publish|push|upload|uninstall|bump|prod|live|destroy|global)(?![a-z])
-    (?:^|[ :])release\b|(?:^| )(?:--help|-g)\b|clean$
+    (?:^|[ :])release\b|(?:^| )(?:--help|-h|-g)\b|clean$
 """)
 _PREPARATION = CallRules(r"""
     cd pushd mkdir => (?:-p )?(?![/~$]|\.\./)[\w./-]+$

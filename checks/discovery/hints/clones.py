@@ -23,6 +23,7 @@ class Clones:
     reading: Reading
     tree: Tree
     clone: str = ""  # Where the doc last put the clone.
+    was_entered: bool = False
     name_is_taken: bool = False  # The doc made something else under the repository's name.
 
     def leaves_in(self, called: list[Invocation]) -> str | None:
@@ -74,11 +75,17 @@ class Clones:
         target = posixpath.normpath(target)
         for clone in filter(None, (self.clone, "" if self.name_is_taken else self._name)):
             if target.lower() == clone.lower() or target.lower().startswith(f"{clone.lower()}/"):
-                if clone != self.clone and target[: len(clone)] in self.tree.folders:
+                if clone != self.clone and self._is_a_real_step(target[: len(clone)]):
                     return None
+                self.was_entered = True
                 self.clone = ""  # A second `cd widget` goes into the package of that name.
                 return target[len(clone) + 1 :] or "."
         return None
+
+    def _is_a_real_step(self, folder: str) -> bool:
+        """The checkout may hold a folder of its own name. Nobody starts work inside a Python package, though."""
+        is_a_package = f"{folder}/__init__.py" in self.tree.entries
+        return folder in self.tree.folders and (self.was_entered or not is_a_package)
 
 
 def _is_remote(origin: str) -> bool:

@@ -52,7 +52,7 @@ _PROMPT_WORDS = Rules(
 
 
 def is_interactive(candidate: Candidate, called: list[Invocation]) -> bool:
-    asking = [invocation for invocation in called if not invocation.call.piped and not invocation.matches(_ANSWERED)]
-    if any(invocation.matches(_PROMPTS) or invocation.program.startswith("create-") for invocation in asking):
-        return True
-    return bool(asking) and is_described_as(_PROMPT_WORDS, candidate, asking[-1])
+    asking = [each for each in called if each.matches(_PROMPTS) or each.program.startswith("create-")]
+    if called and is_described_as(_PROMPT_WORDS, candidate, called[-1]):
+        asking.append(called[-1])
+    return any(not invocation.call.piped and not invocation.matches(_ANSWERED) for invocation in asking)

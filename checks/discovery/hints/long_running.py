@@ -119,9 +119,9 @@ def _is_awaited(invocation: Invocation) -> bool:
 
 
 def _serves(invocation: Invocation) -> bool:
-    if "watch" in invocation.call.wrappers or invocation.matches(_SERVERS):
+    if {"watch", "entr", "watchexec", "nodemon"}.intersection(invocation.call.wrappers) or invocation.matches(_SERVERS):
         return True
-    if is_routine(invocation) or (invocation.program in PACKAGE_MANAGERS and invocation.call.args[:1] != ("run",)):
+    if invocation.program in PACKAGE_MANAGERS and invocation.call.args[:1] != ("run",):
         return False
     is_started = invocation.arguments[:1] in ("", "-") and _SERVING_NAME.cover(invocation.program)
-    return is_started or _SERVING_ARGUMENTS.start(invocation.arguments)
+    return (is_started or _SERVING_ARGUMENTS.start(invocation.arguments)) and not is_routine(invocation)

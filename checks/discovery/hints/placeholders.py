@@ -7,12 +7,11 @@ from checks.discovery.rules import Rules, names
 
 _QUOTED = r"""'[^']*+'|"(?:[^"\\]|\\.)*+\""""
 _QUOTED_OR_COMMENT = re.compile(rf"({_QUOTED})|(?<!\S)#.*")
-_HEREDOC_BODY = re.compile(r"(<<-?\s*['\"]?\w+['\"]?.*)\n[\s\S]*")
 _MARKUP = Rules(r"</\w+>|/>|<[\w.+-]+@[\w.-]+>|\b[A-Z]\w*<[A-Z]\w*>|\(\?P?<|\\<")
 _ANYWHERE = Rules(r"""
     (?i:path[/_-]to[/_-])|\bsome/(?:path|dir|file|where|install)|/(?:your|my)/\w|/home/you\b
     (?<![a-zA-Z])(?:your|YOUR|Your)[_-]?[a-zA-Z]{2}|\b[Yy]our (?:\w+ )?(?i:key|token|name|id)\b
-    [_-](?:here|HERE)\b|\b(?i:(?:change|replace)[_-]?(?:me|this|with))\b
+    \w[_-](?:here|HERE)\b|\b(?i:(?:change|replace)[_-]?(?:me|this|with))\b
     (?<![a-zA-Z.])(?:x{3,}|X{3,5})(?![a-zA-Z])|\bv?(?:[xX]\.[xyXY]|\d+\.[xX]\.[xyXY])\b|\bYYYY-?MM
     \w[_-](?:\.\.\.|\u2026)|=["']?(?:\.\.\.|\u2026)|["'](?:\.\.\.|\u2026)["']  # sk-...
     \btest_(?:name|(?:function|method|case|file)(?:_name)?|something|foo)\b
@@ -47,7 +46,8 @@ def has_placeholder(text: str, words_round_it: str) -> bool:
     code = _QUOTED_OR_COMMENT.sub(lambda match: match[1] or "", text)
     if _ANYWHERE.occur_in(code):
         return True
-    code = _HEREDOC_BODY.sub(r"\1", code)
+    before, heredoc, after = code.partition("<<")
+    code = before + heredoc + after.partition("\n")[0]  # A heredoc's body is data, in any syntax.
     if any(not _is_two_redirects(match) for match in ANGLED.finditer(code)) and not _MARKUP.occur_in(code):
         return True
     if (told := _TOLD_TO_REPLACE.pattern.search(words_round_it)) and told[1] in code:

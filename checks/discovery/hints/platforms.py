@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from checks.discovery.candidates import Candidate
 from checks.discovery.invocations import Invocation
@@ -32,6 +32,7 @@ _PROGRAMS = {
         "guix crew eopkg cave urpmi opkg pkgman swupd prt-get slackpkg sbopkg kiss tdnf termux-setup-storage"
     ),
 }
+_BOUND_TO_A_PLATFORM = frozenset[str]().union(*_PROGRAMS.values())
 _ONLY_ON = {
     "macos": Rules(r"""
         (?<![\w.~}])/(?:Users|Applications|Library|Volumes|opt/homebrew)/|(?:~|\$HOME)/Library/|\$\(brew[ ]
@@ -97,9 +98,8 @@ def _is_installed(program: str) -> bool:
 def is_for_another_platform(candidate: Candidate, called: list[Invocation], runner: Runner) -> bool:
     """A platform's own program decides. Failing that the command's paths do, and then the nearest words."""
     programs = {name for each in called if not each.is_local for name in (each.program, *each.call.wrappers)}
-    native = {program for name in runner.platforms for program in _PROGRAMS.get(name, ())}
-    foreign = {program for own in _PROGRAMS.values() for program in own & programs} - native
-    if foreign or programs & native:
+    if bound := programs & _BOUND_TO_A_PLATFORM:
+        foreign = bound.difference(*(_PROGRAMS.get(name, ()) for name in runner.platforms))
         return not all(map(runner.has, foreign))
     code = candidate.text[:2000].partition(" #")[0]
     if any(name not in runner.platforms and rules.occur_in(code) for name, rules in _ONLY_ON.items()):
@@ -112,15 +112,16 @@ def is_for_another_platform(candidate: Candidate, called: list[Invocation], runn
     return meant_for is not None and not meant_for & runner.platforms
 
 
-def _confined_to(text: str) -> set[str]:
+@lru_cache(maxsize=64)
+def _confined_to(text: str) -> frozenset[str]:
     """The platforms that a heading or a remark such as "On macOS or Linux" is for."""
     words = re.findall(r"\w+", re.sub(r"\bos x\b", "osx", text.lower()).replace("red hat", "redhat"))
     named = [index for index, word in enumerate(words) if word in _PLATFORM_NAMED]
     if not named or not _CONFINES.cover(" ".join(words[: named[0]])):
-        return set()
+        return frozenset()
     # In "Arch Linux", the second word is part of the first one's name.
     apart = [index for index in named if words[index - 1 : index + 1] not in _DISTRIBUTIONS]
-    return {_PLATFORM_NAMED[words[index]] for index in apart}
+    return frozenset(_PLATFORM_NAMED[words[index]] for index in apart)
 
 
 def needs_docker(called: list[Invocation], runner: Runner) -> bool:

@@ -78,6 +78,7 @@ def test_any_shape_of_command_is_kept_in_a_shell_block(command):
         "widget/\n├── src\n└── tests",
         "Usage: widget [options]\n\n  -h, --help  Show help\n  init        Make a project",
         "/plugin install widget",
+        "/widget.plan now",
         "Get-ChildItem .",
         "$env:DEBUG = 1",
         ".venv\\Scripts\\activate",

@@ -41,6 +41,7 @@ HINTED = {
         npx tsc --watch
         cd web && npm run dev
         tail -f log.txt
+        ls | entr make
         node server.js
         ./bin/widget-server --port 80
     """,
@@ -67,6 +68,7 @@ HINTED = {
         [ -f a ] && go test ./...
         mktemp /tmp/a.XXXXXX
         git diff HEAD
+        widget init --here
         export API_KEY
         make test # see <the docs>
         echo ${name} {a,b}
@@ -163,3 +165,8 @@ def test_the_batch_goes_on_from_the_parent_of_a_clone_that_is_not_entered():
     assert [(row.command.text, row.folder) for row in select(plan, Options(), "bubblewrap").ticked] == [
         ("mkdir build", "..")
     ]
+
+
+@pytest.mark.parametrize(("held", "place"), [("widget/__init__.py", "."), ("widget/package.json", None)])
+def test_a_first_cd_into_a_namesake_package_means_the_clone(held, place):
+    assert plan_of({"README.md": fence("cd widget"), held: ""}).commands[0].leaves_in == place

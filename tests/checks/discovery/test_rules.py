@@ -21,4 +21,4 @@ def test_every_rule_compiles_though_it_is_only_compiled_when_used():
     tables = [value for module in modules for value in vars(importlib.import_module(module.name)).values()]
     assert all(table.pattern.pattern for table in tables if isinstance(table, Rules))
     for table in (table for table in tables if isinstance(table, CallRules)):
-        assert all(pattern for program in table.programs for pattern in table.patterns(program))
+        assert all(pattern for pattern in map(table.pattern, table.programs))
