@@ -34,7 +34,7 @@ class Transcript:
     def current(self) -> Iterator[None]:
         with self._lock:
             for chunk in Chunk.objects.filter(run=self._run_id, number__gt=self.number).iterator(chunk_size=100):
-                self._take(chunk)
+                self.take(chunk)
             yield
 
     def lines_changed_since(self, number: int) -> dict[int, range]:
@@ -46,7 +46,7 @@ class Transcript:
                 changed[position] = range(edits[index][1], len(self.terminals[position]) + 1)
         return changed
 
-    def _take(self, chunk: Chunk) -> None:
+    def take(self, chunk: Chunk) -> None:
         for position, stream, text in chunk.output:
             first, edits = self.terminals[position].feed(text, stream).start, self._edits[position]
             while edits and edits[-1][1] >= first:

@@ -1,0 +1,106 @@
+"""Every route of the site, and who may use it. A new route needs a row here, or test_routes.py fails.
+
+In a path or a value, `{plan.pk}` and the like name things in the world that `make_world` builds. That world has one
+repository, and a route that names any of its things must not exist for someone outside it.
+"""
+
+from dataclasses import dataclass, field
+from types import SimpleNamespace
+
+from dashboard.repos import credentials, variables
+from dashboard.repos.models import Credential, Repository
+from dashboard.runs import standing
+from dashboard.runs.models import Plan
+from tests.dashboard.pages.scenes import WIDGET, passes, preview_form, prints
+from tests.support.dashboard import approved, person, planned, registered
+
+ROLES = ("viewer", "member", "approver", "admin")
+NAME = "hidden-widget"
+# These walk their own routes in the same way.
+WALKED_ELSEWHERE = ("dashboard.pages.people.urls", "dashboard.api.urls")
+
+
+@dataclass(frozen=True)
+class Route:
+    path: str
+    role: str | None = "viewer"  # The least that may use it. None needs no sign-in.
+    post: dict | str | None = None  # A valid form, or the name of one in the world. None is a GET.
+    status: int | None = None  # For those who may. By default 200 to a GET and 302 to a POST.
+    is_page: bool = field(default=True, kw_only=True)  # Whether a GET gives HTML, for axe to check.
+
+    @property
+    def names_the_repository(self):
+        return any(f"{{{thing}." in self.path for thing in ("repository", "plan", "run", "live", "standing"))
+
+
+ROUTES = [
+    Route("/healthz", None, is_page=False),
+    Route("/"),
+    Route("/inbox/", "approver"),
+    Route("/inbox/approve/", "approver", {}),
+    Route("/repos/new/", "approver"),
+    Route("/repos/new/", "approver", {"url": "https://git.invalid/team/gadget"}),
+    Route("/repos/new/list/", "approver"),
+    Route("/repos/new/list/", "approver", {"urls": "https://git.invalid/team/gadget"}),
+    Route("/repos/check-all/", "member", {}),
+    Route("/repos/{repository.pk}/"),
+    Route("/repos/{repository.pk}/runs/"),
+    Route("/repos/{repository.pk}/plans/"),
+    Route("/repos/{repository.pk}/plans/new/", "member", {"branch": "next"}),
+    Route("/repos/{repository.pk}/standing/"),
+    Route("/repos/{repository.pk}/secrets/", "member"),
+    Route("/repos/{repository.pk}/secrets/credential/", "admin", {"secret": "a-token"}),
+    Route("/repos/{repository.pk}/secrets/credential/remove/", "admin", {}),
+    Route("/repos/{repository.pk}/secrets/variables/", "admin", {"name": "OTHER", "value": "a value"}),
+    Route("/repos/{repository.pk}/secrets/variables/API_TOKEN/remove/", "admin", {}),
+    Route("/repos/{repository.pk}/settings/", "member"),
+    Route("/repos/{repository.pk}/settings/remove/", "admin", {"name": NAME}),
+    Route("/plans/{plan.pk}/"),
+    Route("/plans/{plan.pk}/source/?file=README.md"),
+    Route("/plans/{plan.pk}/source/?file=README.md&rendered=1"),
+    Route("/plans/{plan.pk}/choose/", "member", "preview"),
+    Route("/plans/{plan.pk}/approve/", "approver", "preview"),
+    Route("/plans/{plan.pk}/decline/", "approver", {}),
+    Route("/plans/{plan.pk}/standing/", "approver"),
+    Route("/standing/{standing.pk}/sign/", "approver", {"acknowledge": "on"}),
+    Route("/standing/{standing.pk}/revoke/", "approver", {}),
+    Route("/runs/{run.pk}/"),
+    Route("/runs/{live.pk}/"),
+    Route("/runs/{run.pk}/stream/", is_page=False),
+    Route("/runs/{run.pk}/output/0/"),
+    Route("/runs/{run.pk}/log/", is_page=False),
+    Route("/runs/{run.pk}/report.md", is_page=False),
+    Route("/runs/{live.pk}/cancel/", "approver", {}),
+    Route("/runs/{run.pk}/again/", "member", {}),
+    Route("/settings/", "admin"),
+    Route("/settings/", "admin", {"allowed_hosts": "git.invalid"}),
+    Route("/settings/credentials/", "admin"),
+    Route("/settings/credentials/", "admin", {"host": "git.invalid", "kind": "token", "secret": "a-token"}),
+    Route("/settings/credentials/{host_credential.pk}/remove/", "admin", {}),
+    Route("/settings/workers/", "admin"),
+]
+
+
+def make_world(make_repo):
+    """One of everything, none of it requested or owned by the people who then walk it."""
+    admin, requester = person("admin", "founder"), person("member", "requester")
+    repository = registered(make_repo(WIDGET, NAME), allow_standing=True)
+    variables.set_variable(admin, repository, "API_TOKEN", "a secret value")
+    run = approved(planned(repository, requester), admin)
+    prints(run, "\x1b[32m3 passed\x1b[0m\n")
+    prints(run, "a warning\n", "stderr")
+    run = passes(run)
+    live = approved(planned(repository, requester), admin)
+    plan = planned(repository, requester)
+    Repository.objects.update(required_approvals=2, url=f"https://git.invalid/team/{NAME}")
+    repository.refresh_from_db()
+    credentials.set_repository_credential(admin, repository, "a-token")
+    return SimpleNamespace(
+        repository=repository,
+        run=run,
+        live=live,
+        plan=Plan.objects.get(pk=plan.pk),
+        preview=preview_form(plan, acknowledge="on"),
+        standing=standing.grant(admin, plan, plan.batch.digest, acknowledge=True),
+        host_credential=credentials.set_host_credential(admin, "git.invalid", Credential.Kind.TOKEN, "a-token"),
+    )

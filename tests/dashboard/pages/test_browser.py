@@ -1,0 +1,212 @@
+"""The pages in Chromium. They share one module so that they share one browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from dashboard.pages.runs import stream
+from dashboard.repos.models import Repository
+from dashboard.runs import planning
+from dashboard.runs.models import Decision, Run
+from tests.dashboard.pages.routes import ROUTES, make_world
+from tests.dashboard.pages.scenes import MAKEFILE, MARKUP, WIDGET, passes, prints, ticked
+from tests.support.browser import PHONE, assert_accessible
+from tests.support.dashboard import approved, executed, person, planned, registered
+from tests.support.repositories import readme
+from tests.support.runs import need_sandbox
+from tests.support.site import PASSWORD
+
+
+@pytest.fixture
+def plan(transactional_db, make_repo):
+    return planned(registered(make_repo({"README.md": readme("echo one", "echo two", "echo three")})))
+
+
+def numbered(first, last):
+    return "".join(f"line {number}\n" for number in range(first, last + 1))
+
+
+def log_of(page):
+    return page.locator("#log-0 .line > span").all_text_contents()
+
+
+def see_line(page, text):
+    expect(page.locator("#log-0 .line:last-child > span")).to_have_text(text)
+
+
+def test_from_the_first_admin_link_to_a_finished_run_with_live_output(site, new_page, make_repo):
+    need_sandbox()
+    # The command can't end until the test, having seen its first line, cancels it.
+    source = make_repo({"README.md": readme("make test", "echo $((6 * 7)); sleep 200"), "Makefile": MAKEFILE})
+    page = new_page()
+    page.goto(site.first_admin_link)
+    page.get_by_label("User name").fill("admin")
+    page.get_by_label("New password").fill(PASSWORD)
+    page.get_by_label("The same again").fill(PASSWORD)
+    page.get_by_role("button", name="Create admin").click()
+    page.get_by_role("link", name="Register a repository").click()
+    page.get_by_label("Git URL").fill(str(source.root))
+    page.get_by_role("button", name="Register and preview").click()
+    page.get_by_role("button", name="Approve and run 2 commands").click()
+    expect(page.locator("#log-1 .line > span")).to_have_text("42")
+    expect(page.locator("#head-1")).to_contain_text("Running")
+    page.get_by_role("button", name="Cancel run").click()
+    expect(page.locator("h1")).to_have_text("Cancelled: passed 1 of 2 declared")
+
+    page.get_by_role("button", name="Run again").click()
+    page.get_by_label("sleep 200").uncheck()
+    page.get_by_role("button", name="Approve and run 1 command").click()
+    expect(page.locator("h1")).to_have_text("Passed: passed 1 of 2 declared")
+    expect(page.locator("#head-0")).to_contain_text("Passed")
+    assert log_of(page) == ["no findings", "3 passed"]
+    page.get_by_text("Download").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Markdown report").click()
+    assert "| `make test` | README.md:6 | ✅ pass" in download.value.path().read_text()
+    assert "Traceback" not in site.log
+
+
+def test_two_people_approve_the_same_batch(plan, visit):
+    Repository.objects.update(required_approvals=2)
+    first = visit(person("approver", "first"), f"/plans/{plan.pk}/")
+    first.get_by_label("Note").fill("Read them all")
+    first.get_by_role("button", name="Approve 3 commands").click()
+    expect(first.locator("#decision")).to_contain_text("It waits for a second person")
+    assert not Run.objects.exists()
+    second = visit(person("approver", "second"), "/inbox/")
+    second.get_by_role("link", name="Read plan").click()
+    expect(second.locator("#decision")).to_contain_text("Read them all")
+    second.get_by_role("button", name="Approve and run 3 commands").dblclick()
+    expect(second.locator("#summary")).to_contain_text("approved by first and second")
+    assert (Run.objects.count(), Decision.objects.count()) == (1, 2)
+
+
+def test_ticks_made_while_one_is_being_saved_are_all_kept_with_the_focus_and_the_note(plan, visit):
+    page, held = visit(person("approver"), f"/plans/{plan.pk}/"), []
+    page.get_by_label("Note").fill("Only the last")
+    page.route("**/choose/", lambda route: held.append(route), times=1)
+    with page.expect_request("**/choose/"):
+        page.get_by_label("echo one").uncheck()
+    page.get_by_label("echo two").uncheck()
+    expect(page.locator("#approve")).to_be_disabled()
+    held[0].continue_()
+    expect(page.locator("#approve")).to_have_text("Approve and run 1 command")
+    expect(page.get_by_label("echo two")).to_be_focused()
+    page.locator("#approve").click()
+    page.wait_for_url("**/runs/*/")
+    assert (ticked(plan), Decision.objects.get().note) == (["echo three"], "Only the last")
+
+
+def test_enter_in_a_setting_saves_it_and_never_approves(plan, visit):
+    page = visit(person("approver"), f"/plans/{plan.pk}/")
+    page.get_by_text("Change source").click()
+    page.get_by_label("Timeout").fill("45")
+    page.keyboard.press("Enter")
+    expect(page.locator(".facts")).to_contain_text("45 s a command")
+    assert not Decision.objects.exists()
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_without_scripts_what_is_ticked_is_shown_again_before_it_is_approved(plan, visit):
+    page = visit(person("approver"), f"/plans/{plan.pk}/", java_script_enabled=False)
+    page.get_by_label("echo two").uncheck()
+    page.get_by_role("button", name="Approve and run 3 commands").click()
+    assert not Run.objects.exists()
+    page.get_by_role("button", name="Approve and run 2 commands").click()
+    run = Run.objects.get()
+    assert [row.command.text for row in run.batch.content.ticked] == ["echo one", "echo three"]
+    prints(run, "some output\n")
+    page.reload()
+    page.get_by_role("link", name="Open the whole output").click()
+    assert page.locator(".line > span").all_text_contents() == ["some output"]
+
+
+def test_opened_midway_and_after_dropped_connections_every_line_shows_once_in_order(plan, visit, web, monkeypatch):
+    run = approved(plan)
+    prints(run, numbered(1, 700) + "line 7")
+    page = visit(person("viewer"), f"/runs/{run.pk}/")
+    see_line(page, "line 7")
+    prints(run, "01\n")
+    see_line(page, "line 701")
+
+    web.stop()
+    prints(run, numbered(702, 1500))
+    monkeypatch.setattr(stream, "CONNECTION_SECONDS", 0)  # From here on, each connection ends after one update.
+    web.start()
+    see_line(page, "line 1500")
+    for number in range(1501, 1506):
+        prints(run, numbered(number, number))
+    passes(run)
+    expect(page.locator("h1")).to_contain_text("Passed")
+    for gaps_left in (1, 0):
+        page.locator(".gap").first.click()
+        expect(page.locator(".gap")).to_have_count(gaps_left)
+    assert log_of(page) == numbered(1, 1505).splitlines()
+
+
+def test_output_looks_as_in_a_terminal_and_is_followed_until_the_reader_scrolls(plan, visit):
+    run = approved(plan)
+    page = visit(person("viewer"), f"/runs/{run.pk}/", viewport={"width": 900, "height": 500})
+    prints(run, f"\x1b[1;32m{MARKUP}\x1b[0m\n 10%")
+    see_line(page, "10%")
+    prints(run, "\r100%\n")
+    prints(run, "careful\n", "stderr")
+    see_line(page, "careful")
+    assert log_of(page) == [MARKUP, "100%", "careful"]
+    expect(page.locator(".from-stderr")).to_contain_text("careful")
+    expect(page.locator(".fg-2.bold")).to_have_css("font-weight", "700")
+    expect(page.locator("h1")).to_have_text("Running")
+
+    prints(run, numbered(4, 200))
+    expect(page.get_by_text("line 200")).to_be_in_viewport()
+    page.locator("#log-0").hover()
+    page.mouse.wheel(0, -10_000)
+    page.wait_for_function("document.getElementById('log-0').scrollTop === 0")
+    prints(run, numbered(201, 300))
+    see_line(page, "line 300")
+    expect(page.get_by_text("line 300")).not_to_be_in_viewport()
+    page.get_by_role("button", name="Follow the output").click()
+    expect(page.get_by_text("line 300")).to_be_in_viewport()
+    page.get_by_role("link", name="300", exact=True).click()
+    expect(page.locator(".line:has(:target)")).to_have_text("300line 300")
+
+
+def test_a_viewer_who_loses_access_gets_no_more_output(plan, visit, monkeypatch):
+    monkeypatch.setattr(stream, "CONNECTION_SECONDS", 0)
+    run = approved(plan)
+    prints(run, "open\n")
+    page = visit(person("viewer"), f"/runs/{run.pk}/")
+    see_line(page, "open")
+    with page.expect_response(lambda response: response.status == 404):
+        Repository.objects.update(restricted=True)
+    prints(run, "restricted\n")
+    expect(page.locator("#offline")).to_be_visible()
+    assert log_of(page) == ["open"]
+
+
+def test_every_page_is_accessible_and_keeps_markup_as_text(visit, make_repo):
+    need_sandbox()
+    page = visit(person("admin"), "/")
+    assert_accessible(page)
+    source = make_repo(WIDGET, "gadget")
+    repository = registered(source)
+    failed = executed(approved(planned(repository)))
+    planned(repository)
+    source.git("branch", "<b>branch</b>")
+    source.commit({"Makefile": MAKEFILE + "\techo more\n"})
+    plans = [planned(repository, branch=branch) for branch in ("<b>branch</b>", "missing", "main")]
+    unread = planning.request_plan(person("member"), repository, "next")
+    world = make_world(make_repo)
+    paths = [route.path.format(**vars(world)) for route in ROUTES if route.post is None and route.is_page]
+    paths += ["/nowhere/", f"/runs/{failed.pk}/", *(f"/plans/{plan.pk}/" for plan in (*plans, unread))]
+    for path in paths:
+        page.emulate_media(color_scheme="light")
+        page.set_viewport_size({"width": 1280, "height": 800})
+        page.goto(path)
+        page.evaluate("document.querySelectorAll('main details:not(.menu)').forEach(fold => fold.open = true)")
+        if path == f"/runs/{failed.pk}/":
+            expect(page.locator("#log-1")).to_contain_text(MARKUP)
+        assert_accessible(page)
+        assert page.locator("main :is(img, script, b)").count() == 0, path
+        page.emulate_media(color_scheme="dark")
+        page.set_viewport_size(PHONE)
+        assert_accessible(page)
