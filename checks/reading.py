@@ -2,14 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
+from checks.isolation import isolated
 from checks.plans import Plan, Reading
-from checks.screen.screening import screen
 from checks.trees import Tree
 
 
 def read_plan(open_tree: Callable[[], Tree], reading: Reading) -> Plan:
-    tree = open_tree()
+    """Safe to call from any thread. `open_tree` must be picklable, because the reading happens in a child process."""
+    return isolated(partial(_read, open_tree, reading))
+
+
+def _read(open_tree: Callable[[], Tree], reading: Reading) -> Plan:
+    # Only the child needs these, and only for the kind that it reads.
+    from checks.screen.screening import screen
+    from checks.targets.views import CachedTree
+
+    tree = CachedTree(open_tree())
     if reading.kind == "gates":
         from checks.gates.plan import gate_plan
 
@@ -18,4 +28,6 @@ def read_plan(open_tree: Callable[[], Tree], reading: Reading) -> Plan:
         from checks.discovery.discover import discover
 
         plan = discover(tree, reading)
-    return replace(plan, commands=screen(plan.commands, tree))
+    commands = screen(plan.commands, tree)
+    unfolded = dict.fromkeys(line.file for command in commands for line in command.screening.unfolded)
+    return replace(plan, commands=commands, files={**{file: tree.text(file) or "" for file in unfolded}, **plan.files})

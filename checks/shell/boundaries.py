@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 _TOKEN = re.compile(
     r"(?P<newline>\n)|(?P<blank>[ \t]+)|(?P<escape>\\.?)|(?P<heredoc><<(?!<)-?)"
-    r"|(?P<nested>\$?\(\(|[$<>]\(|\$\{|\")|(?P<quote>\$'|['`])|(?P<redirect><<<|&>>?|[<>][>&|]?)"
+    r"|(?P<nested>\$?\(\(|[$<>]\(|\$\{|\")|(?P<quote>\$'|['`])|(?P<redirect><<<|<>|&>>?|[<>][>&|]?)"
     r"|(?P<operator>;;&?|;&|&&|\|[|&]?|[;&])|(?P<open>\((?:[ \t]*\))?)|(?P<close>\))"
     r"|(?P<word>\$[$#]?|[^ \t\n\\$'\"`<>;&|()]+)",
     re.DOTALL,
@@ -58,6 +58,8 @@ class Scan:
     position: int = 0
     open: list[_Open] = field(default_factory=list)
     ends: list[int] = field(default_factory=list)  # Where a newline ends a command: just after its last word.
+    starts: list[int] = field(default_factory=list)  # Each word that stands where a command's name would.
+    read_writes: list[int] = field(default_factory=list)  # Each `<>`.
     joins: list[int] = field(default_factory=list)  # Each backslash and newline outside quotes.
     backticks: list[tuple[int, int]] = field(default_factory=list)
     substitutions: list[tuple[int, int]] = field(default_factory=list)  # Each `$(...)`.
@@ -107,6 +109,7 @@ class Scan:
                 self.joins.append(token.start())
                 self.continues = self.continues or self.position == len(self.text)
             case "escape" | "redirect":
+                self.read_writes += [token.start()] * (token[0] == "<>")
                 self._argument()
             case "nested" | "quote":
                 self._enter(token[0], token.start())
@@ -137,6 +140,7 @@ class Scan:
             self.position = len(self.text) if newline < 0 else newline
             return
         at_command, names_function, self._names_function = self._at_command, self._names_function, False
+        self.starts += [start] * at_command
         self._argument()
         if names_function:
             self._expect_command(continues=True)
@@ -157,6 +161,8 @@ class Scan:
             if word in _BEFORE_COMMAND:
                 self._expect_command()
             self._names_function = word == "function"
+        elif word == "-p" and self.text.endswith("time ", 0, start):
+            self._expect_command()
 
     def _operator(self, operator: str) -> None:
         if operator.startswith((";;", ";&")) and self.open and self.open[-1].kind == "case":

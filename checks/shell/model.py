@@ -21,6 +21,7 @@ class Word:
     text: str  # Without quotes and escapes. Expansions stay as typed.
     parts: tuple[str | Expansion, ...] = ()  # Empty for a word with no expansion.
     globs: bool = False  # It has an unquoted `*`, `?` or `[...]`.
+    computed: bool = False  # Set by a reader that has put values in place of its expansions.
 
     @property
     def is_literal(self) -> bool:
@@ -82,3 +83,4 @@ class Step:
 class Script:
     steps: list[Step]
     parses: bool = True
+    salvaged: list[Step] = field(default_factory=list)  # Where it doesn't parse, what still looks like commands.

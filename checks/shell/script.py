@@ -1,6 +1,8 @@
 """From the syntax tree to a `Script`."""
 
+import contextlib
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -32,16 +34,35 @@ _SIMPLE = frozenset(("command", "declaration_command", "unset_command", "variabl
 _REDIRECTS = frozenset(("file_redirect", "herestring_redirect"))
 _SUBSTITUTIONS = frozenset(("command_substitution", "process_substitution"))
 _EXPANSIONS = _SUBSTITUTIONS | {"simple_expansion", "expansion", "arithmetic_expansion"}
-_VARIABLE = re.compile(r"\$(\w+|[@*])|\$\{(\w+|[@*])(?:\[[@*]\])?(?::?[-=](.*)|:?\?.*)?\}", re.DOTALL)
+_VARIABLE = re.compile(r"\$(\w+|[@*])|\$\{(\w+|[@*])(?:\[[@*0]\])?(?::?[-=](.*)|:?\?.*)?\}", re.DOTALL)
+_ONLY_WORDS = re.compile(r"[\w./][\w./-]*(?: +[\w./=:,@%+~^-]+)*(?: +#.*)?")
+_KEYWORDS = re.compile(r"if|then|elif|else|fi|for|select|while|until|do|done|case|esac|in|function|[{}!]")
 _IN_HEREDOC = re.compile(r"\\([\\$`\n])|\$[A-Za-z_]\w*|\$\{\w+\}")
 
 
 @lru_cache(maxsize=1024)
 def read_script(text: str, first_line: int = 0) -> Script:
     """The result is shared between callers, who must not change it. Raises `TooComplex`."""
+    if _ONLY_WORDS.fullmatch(text) and not _KEYWORDS.fullmatch(text.partition(" ")[0]):
+        return Script([Step([Simple([Word(word) for word in text.partition("#")[0].split()], first_line)])])
     syntax = parse(text)
     reader = _Reader(syntax, first_line, syntax.parses)
-    return Script(reader.steps([syntax.root] if syntax.root.is_error else syntax.root.children), reader.parses)
+    steps = reader.steps([syntax.root] if syntax.root.is_error else syntax.root.children)
+    return Script(steps) if reader.parses else Script(steps, False, _salvage(text_of(syntax.root), first_line))
+
+
+def _salvage(text: str, line: int) -> list[Step]:
+    """The words between operators. The parser's recovery from an error can drop a command that bash would run."""
+    lexer = shlex.shlex(text, posix=True, punctuation_chars=";&|()")
+    lexer.whitespace_split = True
+    commands = [Simple([], line)]
+    with contextlib.suppress(ValueError):  # An unclosed quote: what came before it stands.
+        for token in lexer:
+            if token and not token.strip(";&|()"):
+                commands.append(Simple([], line))
+            elif commands[-1].words or not (_KEYWORDS.fullmatch(token) or "=" in token):
+                commands[-1].words.append(Word(token))
+    return [Step([command]) for command in commands if command.words]
 
 
 @dataclass
@@ -147,6 +168,9 @@ class _Reader:
         text, body = text_of(node).lstrip(), self._substituted(node)
         if node.type in _SUBSTITUTIONS:
             return Expansion(text, "output" if node.type == "command_substitution" else "file", body=body)
+        if not body and "$(" in text[2:]:  # The grammar reads the pattern of `${name%pattern}` as plain text.
+            inside = self._heredoc(Heredoc(text[2:], 0, expands=True), self.first_line + line_of(node))
+            body = [step for expansion in inside.expansions for step in expansion.body]
         if variable := _VARIABLE.fullmatch(text):
             return Expansion(text, "variable", name=variable[1] or variable[2], default=variable[3], body=body)
         return Expansion(text, "other", body=body)

@@ -4,11 +4,13 @@ The repairs keep every command on its line, so rows are those of the original te
 
 - A `;` goes after each command that a newline ends, because the grammar can join it to the next line.
 - A heredoc becomes `< NAME` and blank lines, with its body in `Syntax.heredocs[NAME]`.
-- Backticks become `$(...)`.
+- Backticks become `$(...)`, and `<>` becomes `>>`.
+- `time`, `coproc` and `!` are dropped before a compound command, which the grammar would take for their arguments.
 """
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -22,7 +24,15 @@ from checks.shell.boundaries import Scan
 MAX_PIPES = 400
 MAX_NESTING = 60
 _IN_WORD = re.compile(r"[^\s;&|<>()]\\\n[^\s;&|<>()]")
+_BEFORE_COMPOUND = re.compile(
+    r"(?:time(?: +-p)?|coproc(?: +\w+(?= +[{(]))?|!)[ \t]+(?=\(|(?:[{!]|\[\[|if|for|while|until|case|time)\s)"
+)
+_ODD_NAME = re.compile(r"\{[^\s(]|\w+[%+@#?]")  # Ordinary words to bash, but the grammar expects a block or a value.
+_APPENDS = re.compile(r"\w+\+=")
 Edit = tuple[int, int, str]
+
+# Entered with the text around each call of the native parser. `checks.isolation` sets it in its child process.
+guard: Callable[[bytes], AbstractContextManager[object]] = nullcontext
 
 
 class TooComplex(CountersignError):
@@ -47,7 +57,9 @@ def parse(text: str) -> Syntax:
     """Raises `TooComplex`."""
     heredocs: dict[str, Heredoc] = {}
     repaired, complete = _repair(text, heredocs, 0)
-    root = Parser(_bash()).parse(repaired.encode(errors="replace")).root_node
+    source = repaired.encode(errors="replace")
+    with guard(source):
+        root = Parser(_bash()).parse(source).root_node
     return Syntax(root, complete and not root.has_error, heredocs)
 
 
@@ -85,6 +97,9 @@ def _repair(text: str, heredocs: dict[str, Heredoc], first_line: int) -> tuple[s
     edits: list[Edit] = [(end, end, ";") for end in scan.ends]
     # The grammar cuts a word at a continuation, where bash joins it. An empty quote keeps both the word and the line.
     edits += [(at, at + 2, "$'\\\n'") for at in scan.joins if at and _IN_WORD.match(text, at - 1)]
+    edits += [(at, at + 2, ">>") for at in scan.read_writes]
+    edits += [(*found.span(), "") for at in scan.starts if (found := _BEFORE_COMPOUND.match(text, at))]
+    edits += [(at, at, "''") for at in scan.starts if _ODD_NAME.match(text, at) and not _APPENDS.match(text, at)]
     edits += _lift_heredocs(scan, heredocs, first_line)
     complete = scan.is_complete
     for start, end in scan.backticks:

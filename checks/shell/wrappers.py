@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from checks.shell.model import Word
 from checks.shell.options import read_arguments
@@ -47,6 +47,9 @@ _SSH = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
 
 WRAPPERS = (
     Wrapper("sudo -u root tool", valued="-u -g -h -p -C -D -R -T -U --user --group --chdir"),
+    Wrapper("su root -c tool", valued="-c --command -s --shell", skips=9, script="-c --command"),
+    Wrapper("pkexec tool", valued="--user"),
+    Wrapper("gosu root tool", skips=1),
     Wrapper("doas -u root tool", valued="-u -C"),
     Wrapper(
         "env -u HOME A=1 tool",
@@ -86,6 +89,7 @@ WRAPPERS = (
     Wrapper("xargs -n 1 tool", valued=_XARGS),
     Wrapper("parallel -j 4 tool", valued="-j --jobs -n -N -I -a -S --colsep --joblog --halt", joins=True),
     Wrapper("watch -n 5 tool", valued="-n --interval", joins=True),
+    Wrapper("nodemon -x tool", valued="-x --exec -e --ext -w --watch", skips=9, script="-x --exec"),
     Wrapper("entr -r tool"),
     Wrapper("watchexec -e py tool", valued="-e --exts -w --watch -i --ignore -f --filter", joins=True),
     Wrapper("cross-env A=1 tool"),
@@ -197,7 +201,9 @@ def _unwrap(wrapper: Wrapper, words: Sequence[Word]) -> Wrapped | None:
 
 
 def _tidied(wrapped: Wrapped) -> Wrapped | None:
-    while wrapped.words and ((assigned := ASSIGNMENT.match(wrapped.words[0].text)) or wrapped.words[0].text in "!-"):
+    while wrapped.words and (
+        (assigned := ASSIGNMENT.match(wrapped.words[0].text)) or wrapped.words[0].text in ("!", "-")
+    ):
         word = wrapped.words.pop(0)
         if assigned:
             wrapped.assignments.append((assigned[0][:-1], word.after(assigned.end())))
@@ -206,7 +212,7 @@ def _tidied(wrapped: Wrapped) -> Wrapped | None:
     if wrapped.script:
         wrapped.words = []
     elif wrapped.words and wrapped.wrapper.provides and wrapped.words[0].is_literal:
-        wrapped.words[0] = Word(re.sub(r"(?<=\w)(@|==)[^/]*$", "", wrapped.words[0].text))
+        wrapped.words[0] = replace(wrapped.words[0], text=re.sub(r"(?<=\w)(@|==)[^/]*$", "", wrapped.words[0].text))
     return wrapped if wrapped.words or wrapped.script else None
 
 

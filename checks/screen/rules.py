@@ -1,0 +1,77 @@
+"""What a rule is, and how it is matched against one program and its arguments."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from checks.plans import Risk
+from checks.shell.model import Word
+from checks.shell.options import read_arguments
+
+# Options that take a value and may stand before a program's subcommand.
+_JS = "--prefix -C --dir --cwd -w --workspace -F --filter --registry --loglevel --userconfig --tag --access --otp"
+GLOBAL_OPTIONS = {
+    "git": "-C -c --git-dir --work-tree --namespace --config-env -P --prefix",
+    "npm": _JS,
+    "pnpm": _JS.replace(" -w ", " ") + " --reporter --workspace-concurrency",
+    "yarn": _JS + " --from --include --exclude -j --jobs",
+    "bun": _JS,
+    "cargo": "-C -Z --config --color --manifest-path",
+    "uv": "--directory --project --cache-dir --config-file --color --python -p",
+    "poetry": "-C --directory -P --project",
+    "gem": "--config-file -C",
+    "docker": "-H --host -c --context --config -l --log-level -f --file -p --project-name --profile --env-file",
+    "docker-compose": "-f --file -p --project-name --profile --env-file",
+    "mysqladmin": "-u --user -h --host -P --port -S --socket",
+    "redis-cli": "-h -p -n -a -u -s",
+    "go": "-C",
+}
+
+
+@dataclass
+class Invocation:
+    """One program with its arguments. A wrapper and the command inside it are two."""
+
+    program: str
+    words: Sequence[Word]  # The arguments.
+
+    @cached_property
+    def args(self) -> list[str]:
+        return [word.text for word in self.words]
+
+    @cached_property
+    def verbs(self) -> str:
+        """The operands, as in `stash push` for `git -C docs stash push -q`."""
+        operands = read_arguments(self.words, GLOBAL_OPTIONS.get(self.program, "")).operands
+        return " ".join(word.text.replace(" ", "_") for word in operands if not word.text.startswith("+"))
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    reason: str
+    example: str
+    programs: str = ""  # Names, which spaces separate. None means any program.
+    verbs: str = ""  # A regular expression for the first operands.
+    argument: str = ""  # A regular expression for any one whole argument.
+    risk: Risk = "denied"
+
+    def matches(self, invocation: Invocation) -> bool:
+        if self.argument and not any(re.fullmatch(self.argument, arg, re.DOTALL) for arg in invocation.args):
+            return False
+        return not self.verbs or bool(re.match(f"(?:{self.verbs})(?: |$)", invocation.verbs))
+
+
+class RuleBook:
+    """Rules by program, so that a command meets only the few that could match it."""
+
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self._by_program: dict[str, list[Rule]] = {"": []}
+        for rule in rules:
+            for program in rule.programs.split() or [""]:
+                self._by_program.setdefault(program, []).append(rule)
+
+    def matching(self, invocation: Invocation) -> list[Rule]:
+        named = self._by_program.get(invocation.program, []) if invocation.program else []
+        return [rule for rule in (*named, *self._by_program[""]) if rule.matches(invocation)]

@@ -1,0 +1,43 @@
+"""What a target, a script or a recipe unfolds to."""
+
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from checks.errors import CountersignError
+
+UNKNOWN = "${unknown}"  # In a line's script, a value that only running something would give.
+
+
+class NotFollowed(CountersignError):
+    """Reading stopped at a limit."""
+
+
+@dataclass(frozen=True)
+class Line:
+    file: str
+    line: int
+    text: str  # As a person should read it.
+    script: str  # As the shell would get it.
+    via: str
+    folder: str
+    variables: tuple[tuple[str, str], ...] = ()  # What its environment gains.
+    provides: bool = False  # Its PATH gains the project's own programs.
+
+
+@dataclass
+class Unfolding:
+    lines: list[Line] = field(default_factory=list)
+    reads: list[str] = field(default_factory=list)  # The files that the program would look for, present or not.
+    problem: str = ""  # Why there may be more lines than these.
+
+
+def join(folder: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, path))
+
+
+def upwards(folder: str) -> Iterator[str]:
+    """`folder` and those above it, as far as the root. One outside the repository has none above."""
+    yield (folder := posixpath.normpath(folder))
+    while folder != "." and not folder.startswith(("/", "~", "$", "..")):
+        yield (folder := posixpath.dirname(folder) or ".")

@@ -1,0 +1,75 @@
+"""Reads the scripts and workspaces of a package.json."""
+
+import fnmatch
+import json
+import posixpath
+import re
+from dataclasses import dataclass
+
+from checks.targets.lines import join
+from checks.trees import Tree, Unreadable
+
+
+@dataclass(frozen=True)
+class Package:
+    folder: str
+    name: str
+    scripts: dict[str, str]
+    workspaces: tuple[str, ...]  # Patterns for folders.
+    text: str
+
+    @property
+    def file(self) -> str:
+        return join(self.folder, "package.json")
+
+    def line_of(self, script: str) -> int:
+        key = re.escape(json.dumps(script, ensure_ascii=False))
+        value = re.escape(json.dumps(self.scripts[script], ensure_ascii=False))
+        start = max(self.text.find('"scripts"'), 0)
+        found = re.search(rf"{key}\s*:\s*{value}", self.text) or re.compile(rf"{key}\s*:").search(self.text, start)
+        return self.text.count("\n", 0, found.start() if found else start) + 1
+
+
+def read_package(tree: Tree, folder: str) -> Package | None:
+    """The package.json in `folder` itself. None where there is none, or it is past a limit or isn't JSON."""
+    try:
+        return load_package(tree, folder)
+    except Unreadable:
+        return None
+
+
+def load_package(tree: Tree, folder: str) -> Package | None:
+    """As `read_package`, but raises `Unreadable`."""
+    text = tree.text(join(folder, "package.json")) or ""
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(document, dict):
+        return None
+    scripts, workspaces = document.get("scripts"), document.get("workspaces")
+    workspaces = workspaces.get("packages") if isinstance(workspaces, dict) else workspaces
+    return Package(
+        join(folder, "."),
+        str(document.get("name", "")),
+        {name: body for name, body in scripts.items() if isinstance(body, str)} if isinstance(scripts, dict) else {},
+        tuple(map(str, workspaces)) if isinstance(workspaces, list) else (),
+        text,
+    )
+
+
+def workspace_members(tree: Tree, root: Package) -> list[Package]:
+    listed = re.search(
+        r"(?m)^packages:(.*(?:\n[ \t#-].*|\n$)*)", tree.text(join(root.folder, "pnpm-workspace.yaml")) or ""
+    )
+    items = re.findall(r"""[^\s'",\[\]]{2,}|\*""", re.sub(r"#.*", "", listed[1])) if listed else []
+    patterns = [join(root.folder, pattern) for pattern in (*root.workspaces, *items) if not pattern.startswith("!")]
+    folders = [posixpath.dirname(path) for path in tree.entries if path.endswith("/package.json")] if patterns else []
+    members = (load_package(tree, folder) for folder in folders if any(_fits(folder, pattern) for pattern in patterns))
+    return [member for member in members if member]
+
+
+def _fits(folder: str, pattern: str) -> bool:
+    return fnmatch.fnmatch(folder, pattern.replace("**/*", "**")) and (
+        "**" in pattern or folder.count("/") == pattern.count("/")
+    )

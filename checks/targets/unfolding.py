@@ -1,0 +1,49 @@
+"""From a call of make, just or a package manager to the lines that it would run."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from checks.targets.lines import NotFollowed, Unfolding
+from checks.trees import Tree
+
+_MAKE = frozenset(("make", "gmake"))
+_PACKAGE_RUNNERS = frozenset(["npm", "pnpm", "yarn", "bun", "node", "run-s", "run-p", "npm-run-all", "npm-run-all2", "turbo", "lerna"])
+
+
+@dataclass
+class Unfolder:
+    tree: Tree
+    _known: dict[object, Unfolding] = field(default_factory=dict)
+
+    def knows(self, program: str) -> bool:
+        return program in _MAKE or program in _PACKAGE_RUNNERS or program == "just"
+
+    def unfold(self, program: str, args: Sequence[str], folder: str, variables: Mapping[str, str]) -> Unfolding:
+        key = (program, tuple(args), folder, tuple(variables.items()))
+        if key not in self._known:
+            unfolding = Unfolding()
+            try:
+                self._fill(unfolding, program, args, folder, variables)
+            except NotFollowed as error:
+                unfolding.problem = str(error)
+            except RecursionError:
+                unfolding.problem = "its definitions are nested too deeply"
+            self._known[key] = unfolding
+        return self._known[key]
+
+    def _fill(
+        self, unfolding: Unfolding, program: str, args: Sequence[str], folder: str, variables: Mapping[str, str]
+    ) -> None:
+        # Imported here because most plans need one reader at most, and `plan` must start quickly.
+        if program in _MAKE:
+            from checks.targets.make_goals import unfold_make
+
+            unfold_make(unfolding, self.tree, args, folder, variables)
+        elif program == "just":
+            from checks.targets.just_recipes import unfold_just
+
+            unfold_just(unfolding, self.tree, args, folder)
+        else:
+            from checks.targets.package_scripts import unfold_scripts
+
+            unfold_scripts(unfolding, self.tree, program, args, folder)

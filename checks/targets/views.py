@@ -1,0 +1,41 @@
+"""Trees for following indirection."""
+
+from collections.abc import Mapping
+
+from checks.trees import Entry, Tree
+
+
+class EmptyTree(Tree):
+    commit: str | None = None
+
+    def _list(self) -> Mapping[str, Entry]:
+        return {}
+
+    def _size(self, path: str) -> int:
+        raise FileNotFoundError(path)
+
+    def _content(self, path: str) -> bytes:
+        raise FileNotFoundError(path)
+
+    def _link_target(self, path: str) -> str:
+        raise FileNotFoundError(path)
+
+
+class CachedTree(EmptyTree):
+    """Reads each file once: a read from a commit starts git, and what is shown must be what was screened."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.commit = tree.commit
+        self._tree = tree
+        self._read: dict[str, bytes | None] = {}
+
+    def read(self, path: str) -> bytes | None:
+        if path not in self._read:
+            self._read[path] = self._tree.read(path)
+        return self._read[path]
+
+    def resolve(self, path: str) -> str | None:
+        return self._tree.resolve(path)
+
+    def _list(self) -> Mapping[str, Entry]:
+        return self._tree.entries
