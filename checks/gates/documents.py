@@ -5,10 +5,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from checks.errors import CountersignError
 from checks.gates.verdicts import Finding, Refused
-from checks.trees import Tree, Unreadable
+from checks.trees import Tree, Unreadable, decode
 
 Key = tuple[str | int, ...]
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[{}\[\],]|[^\s{}\[\],:"]+')
@@ -97,3 +99,11 @@ def is_words(value: object) -> bool:
 
 def stays_inside(path: str) -> bool:
     return bool(path) and not path.startswith("/") and ".." not in path.split("/")
+
+
+def read_file(path: Path) -> Any:
+    """The JSON in a file that the user named. Raises `Refused` where it is not JSON."""
+    try:
+        return read_document(str(path), decode(path.read_bytes())).value
+    except OSError as error:
+        raise CountersignError(f"Can't read {path}: {error.strerror}. Check the path.") from None

@@ -28,11 +28,11 @@ def missing_gates(tree: Tree, phase: str) -> tuple[Missing, ...]:
 
 
 def gate_verdict(results: Iterable[Result], missing: Sequence[Missing]) -> Verdict:
-    """A gate that was skipped or changed the tree fails, as does a failed set-up row or a run with no gate."""
+    """A gate fails if it was skipped, changed the tree or left a process. So do a failed set-up row and no gates."""
     rows = list(results)
     gates = [row for row in rows if row.command.family]
-    changed = any(note.name == "changed-files" for row in gates for note in row.notes)
-    if not gates or changed or any(row.failed for row in rows) or any(row.status != "pass" for row in gates):
+    untidy = any(note.name in ("changed-files", "left-running") for row in gates for note in row.notes)
+    if not gates or untidy or any(row.failed for row in rows) or any(row.status != "pass" for row in gates):
         return "FAIL"
     return verdict_of(gate.finding for gate in missing)
 

@@ -28,7 +28,7 @@ def denied(manifest: Manifest) -> Iterator[Finding]:
     for family in manifest.families.values():
         if complaint := _denial(family.argv):
             yield manifest.document.finding(("families", family.name), complaint)
-        if complaint := family.extras.probe and _denial(family.extras.probe):
+        if family.extras.probe and (complaint := _denial(family.extras.probe)):
             yield manifest.extras.finding(f"gates.families.{family.name}", f"probe: {complaint}")
 
 

@@ -10,7 +10,6 @@ from checks.shell.calls import SHELLS
 
 _SHELLS = SHELLS | {"pwsh", "powershell", "cmd", "nu", "busybox"}
 _NO_OPS = frozenset(("true", "echo", "printf", ":", "exit"))
-_OPERATORS = frozenset(("&&", "||", "|", ">", ">>", "2>&1", "&"))
 _WRITING_FLAGS = (
     *("--fix", "--fix-only", "--write", "--apply", "--apply-unsafe", "--add-noqa", "--in-place"),
     *("--update-baseline", "--updateSnapshot", "--snapshot-update"),
@@ -61,7 +60,7 @@ def _not_a_gate(family: Family, tool: Tool) -> Iterator[str]:
         yield f"{shell} is a shell, which can hide a failure. Name the tool itself, or an executable script."
     elif tool.name in _NO_OPS:
         yield f"{tool.name} is a no-op, which can't fail. Name a tool that checks something."
-    elif _OPERATORS & set(family.argv) or (re.match(r"[^/\s]+\s", family.argv[0]) and len(family.argv) == 1):
+    elif re.match(r"[^/\s]+\s", family.argv[0]):
         yield "this is shell text, and no shell reads it. Write one argv, a word an item, and a family a command."
 
 

@@ -79,7 +79,7 @@ class Project:
     @cached_property
     def python_dependencies(self) -> list[str]:
         projects = [path for path in self.named("pyproject.toml") if _DECLARES_DEPENDENCIES.search(self.text(path))]
-        return projects + [*filter(_REQUIREMENTS.search, self.ending(".txt", ".in", "setup.py", "Pipfile", ".lock"))]
+        return [*projects, *filter(_REQUIREMENTS.search, self.ending(".txt", ".in", "setup.py", "Pipfile", ".lock"))]
 
     @cached_property
     def stacks(self) -> frozenset[Stack]:

@@ -14,6 +14,7 @@ class Finding:
     place: str  # A file, `file:line`, or empty.
     message: str
     level: Literal["fail", "concern"] = "fail"
+    shown: bool = False  # It was printed as it happened.
 
     def __str__(self) -> str:
         return f"{self.place}: {self.message}" if self.place else self.message
@@ -24,6 +25,7 @@ class Proof:
     findings: tuple[Finding, ...] = ()
     notes: tuple[str, ...] = ()  # What was checked. They never change the verdict.
     details: Mapping[str, object] = field(default_factory=dict)  # Further keys of the JSON document.
+    exit: int = 0  # An exit status of its own, in place of the verdict's.
 
     @property
     def verdict(self) -> Verdict:

@@ -1,0 +1,58 @@
+"""PRODUCT.md and DESIGN.md say what a newcomer needs to know."""
+
+import re
+from collections.abc import Iterator
+
+from markdown_it import MarkdownIt
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from checks.gates.documents import table, text_of
+from checks.gates.verdicts import Finding, Proof
+from checks.trees import Tree
+
+PRODUCT, DESIGN = "PRODUCT.md", "DESIGN.md"
+SECTIONS = {PRODUCT: ("Users", "Purpose", "Boundaries", "Success", "Evidence", "Unknowns"), DESIGN: ("Overview",)}
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+
+
+def prove_context(tree: Tree) -> Proof:
+    return Proof(tuple(finding for file in SECTIONS for finding in _faults(file, text_of(tree, file))))
+
+
+def _faults(file: str, text: str | None) -> Iterator[Finding]:
+    if text is None:
+        yield Finding(file, f"it is missing. Write it at the root, with the sections {', '.join(SECTIONS[file])}.")
+        return
+    front = _FRONT_MATTER.match(text)
+    tokens = MarkdownIt().parse("\n" * front[0].count("\n") + text[front.end() :] if front else text)
+    headings = [
+        (token.tag, tokens[index + 1].content.strip("*_`: ").casefold(), token.map[0] + 1)
+        for index, token in enumerate(tokens)
+        if token.type == "heading_open" and token.level == 0 and token.map
+    ]
+    titles = [line for tag, _, line in headings if tag == "h1"]
+    if file == DESIGN:
+        yield from _front_matter_faults(front[1] if front else None)
+    elif len(titles) != 1:
+        place = f"{file}:{titles[1] if titles else 1}"
+        yield Finding(place, f"it has {len(titles)} titles. Give it exactly one line that starts with `# `.")
+    names = {name for tag, name, _ in headings if tag != "h1" or file == DESIGN}
+    for section in SECTIONS[file]:
+        if section.casefold() not in names:
+            yield Finding(file, f"the section {section} is missing. Add `## {section}`.")
+
+
+def _front_matter_faults(text: str | None) -> Iterator[Finding]:
+    place = f"{DESIGN}:1"
+    if text is None:
+        yield Finding(place, "it has no front matter. Start it with version and name between two `---` lines.")
+        return
+    try:
+        values = table(YAML(typ="base").load(text))
+    except (YAMLError, RecursionError):
+        yield Finding(place, "its front matter is not valid YAML. Correct it.")
+        return
+    for key in ("version", "name"):
+        if not values.get(key):
+            yield Finding(place, f"its front matter has no {key}. Add `{key}: ...`.")

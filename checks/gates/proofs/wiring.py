@@ -1,0 +1,136 @@
+"""Hooks and workflows call the gates, nothing hides their failure, and actions are on their current major."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from checks.gates.callers import Callers, Text, hiding
+from checks.gates.checkouts import Checkout
+from checks.gates.documents import table, text_of
+from checks.gates.pins import Pins
+from checks.gates.verdicts import Finding, Proof, Refused
+from checks.git import git, records
+from checks.trees import Tree, WorkingTree, decode
+
+_HOOKS = {"pre-commit": "commit", "pre-push": "push"}
+_HOOK_FOLDERS = (".githooks", ".husky", ".hooks", "hooks", "scripts/git-hooks")
+_WORKFLOW = re.compile(r"\.github/workflows/[^/]+\.ya?ml")
+
+
+def prove_wiring(checkout: Checkout, pins: Pins) -> Proof:
+    tree = WorkingTree(checkout.root)
+    findings = [finding for hook in _HOOKS for finding in _hook(checkout, tree, hook)]
+    callers = Callers(tree)
+    for path in filter(_WORKFLOW.fullmatch, tree.entries):
+        workflow, lines = _yaml(tree, path), (text_of(tree, path) or "").split("\n")
+        for job in map(table, table(workflow, "jobs").values()):
+            for text in _steps(tree, path, job, workflow):
+                callers.follow(text)
+            for user in (user for user in (job, *_items(job, "steps")) if "uses" in user):
+                line = _line(user, "uses")
+                findings += filter(
+                    None, [pins.check(f"{path}:{line}", str(user["uses"]), lines[line - 1].partition("#")[2])]
+                )
+    findings += callers.findings
+    if not _calls(callers, "ci"):
+        findings.append(
+            Finding(".github/workflows", "no workflow calls the gates. Add: countersign gates run --phase ci")
+        )
+    return Proof(tuple(dict.fromkeys(findings)))
+
+
+def _calls(callers: Callers, phase: str) -> bool:
+    """The push and ci lists are the same, so either serves for the other."""
+    return bool(callers.phases & ({"push", "ci"} if phase != "commit" else {"commit", "push", "ci"}))
+
+
+def _hook(checkout: Checkout, tree: Tree, hook: str) -> Iterator[Finding]:
+    file = _hooks_folder(checkout) / hook
+    place = os.path.relpath(file, checkout.root)
+    installed = decode(file.read_bytes()) if file.is_file() else ""
+    callers = Callers(tree)
+    callers.follow(Text(place, 1, installed))
+    direct = _calls(callers, _HOOKS[hook])
+    if not direct:
+        for text in _kept_hooks(tree, hook):
+            callers.follow(text)
+    yield from callers.findings
+    managed = re.search("pre-commit|lefthook|husky", installed + file.parent.parent.name)
+    if not _calls(callers, _HOOKS[hook]):
+        yield Finding(place, f"no {hook} hook calls the gates. Add: countersign gates run --phase {_HOOKS[hook]}")
+    elif installed and not os.access(file, os.X_OK):
+        yield Finding(place, "git skips this hook, because it is not executable. Run chmod +x on it.")
+    elif not direct and not (installed and managed):
+        fix = "Set core.hooksPath, or run the hook manager's install command."
+        yield Finding(place, f"the repository's {hook} hook is not installed in this checkout. {fix}", "concern")
+
+
+def _hooks_folder(checkout: Checkout) -> Path:
+    # The last value is the one with which our own calls to git switch hooks off.
+    values = records(git(checkout.root, "config", "-z", "--path", "--get-all", "core.hooksPath"))[:-1]
+    return checkout.root / values[-1] if values else checkout.common_folder / "hooks"
+
+
+def _kept_hooks(tree: Tree, hook: str) -> Iterator[Text]:
+    """The hook as the repository keeps it: a script, or an entry for pre-commit or Lefthook."""
+    for path in (f"{folder}/{hook}" for folder in _HOOK_FOLDERS):
+        yield Text(path, 1, text_of(tree, path) or "", stops_on_error=path.startswith(".husky"))
+    settings = _yaml(tree, path := ".pre-commit-config.yaml")
+    for entry in (entry for repo in _items(settings, "repos") for entry in _items(repo, "hooks") if "entry" in entry):
+        stages = str(entry.get("stages", settings.get("default_stages", hook)))
+        if _HOOKS[hook] in stages:
+            yield _text(path, entry, "entry")
+    for path in ("lefthook.yml", "lefthook.yaml", ".lefthook.yml"):
+        section = table(_yaml(tree, path), hook)
+        entries = (*map(table, table(section, "commands").values()), *_items(section, "jobs"))
+        yield from (_text(path, entry, "run") for entry in entries if "run" in entry)
+
+
+def _steps(tree: Tree, path: str, job: dict[str, Any], workflow: dict[str, Any]) -> Iterator[Text]:
+    for step in _items(job, "steps"):
+        hidden_by = _excused(path, step) or _excused(path, job)
+        defaults = table(workflow, "defaults", "run") | table(job, "defaults", "run")
+        if "run" in step:
+            text = _text(path, step, "run")
+            yield Text(path, text.line, text.body, True, step.get("shell", defaults.get("shell")) == "bash", hidden_by)
+        elif workflow and str(step.get("uses")).startswith("./"):
+            for file in (f"{step['uses'][2:].rstrip('/')}/action.{suffix}" for suffix in ("yml", "yaml")):
+                for text in _steps(tree, file, table(_yaml(tree, file), "runs"), {}):
+                    yield Text(file, text.line, text.body, True, text.pipefail, text.hidden_by or hidden_by)
+
+
+def _excused(path: str, holder: dict[str, Any]) -> Finding | None:
+    if _plain(holder.get("continue-on-error", False)) != "false":
+        return hiding(f"{path}:{_line(holder, 'continue-on-error')}", "continue-on-error")
+    return hiding(f"{path}:{_line(holder, 'if')}", "`if: false`") if _plain(holder.get("if")) == "false" else None
+
+
+def _plain(value: object) -> str:
+    return str(value).lower().strip("${} ")
+
+
+def _text(path: str, holder: dict[str, Any], key: str) -> Text:
+    body = re.sub(r"\$\{\{.*?\}\}", "EXPRESSION", str(holder[key]))
+    return Text(path, _line(holder, key) + (getattr(holder[key], "style", "") in ("|", ">")), body)
+
+
+def _line(holder: Any, key: str) -> int:
+    """A key that was merged in from an anchor has no position of its own."""
+    return int((holder.lc.data or {}).get(key, [holder.lc.line])[0]) + 1
+
+
+def _items(holder: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    return [table(item) for item in holder[key]] if isinstance(holder.get(key), list) else []
+
+
+def _yaml(tree: Tree, path: str) -> dict[str, Any]:
+    try:
+        return table(YAML().load(text_of(tree, path) or ""))
+    except (YAMLError, RecursionError, ValueError) as error:
+        line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
+        raise Refused(Finding(f"{path}:{line}", "not valid YAML, so its steps can't be checked. Correct it.")) from None

@@ -1,0 +1,116 @@
+"""Runs a phase of the manifest in the caller's own checkout."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field, replace
+
+from checks.gates.affected import Scope
+from checks.gates.checkouts import Checkout
+from checks.gates.executables import identify
+from checks.gates.fingerprints import Fingerprinter, Snapshot
+from checks.gates.locks import Deadline, respect_hold, worktree_lock
+from checks.gates.manifest import Family, Manifest, read_manifest
+from checks.gates.needs import missing_from
+from checks.gates.outcomes import Outcome, Pending
+from checks.gates.receipts import find_receipt, receipt_key
+from checks.gates.refusals import baseline_path, denied, refusals
+from checks.gates.verdicts import Finding, Proof, Refused
+from checks.git import ask
+from checks.trees import Tree, WorkingTree
+
+Chooser = Callable[[Manifest, tuple[Family, ...]], Scope]
+
+
+@dataclass(frozen=True)
+class Order:
+    phase: str
+    deadline: Deadline
+    choose: Chooser = field(default=lambda _, families: Scope(families))
+    fresh: bool = False  # Reuse no receipt.
+    bound_to: str = ""  # Receipts serve only orders that have the same value here.
+    on_plan: Callable[[Sequence[Family]], None] = field(default=lambda _: None)
+    on_outcome: Callable[[Outcome], None] = field(default=lambda _: None)  # Called in manifest order.
+
+
+def accepted_manifest(checkout: Checkout, tree: Tree) -> Manifest:
+    """Raises `Refused` with every refusal."""
+    manifest = read_manifest(tree)
+    found = [*refusals(manifest, tree), *denied(manifest)] or list(_uncommitted_baselines(checkout, manifest))
+    if found:
+        raise Refused(*found)
+    return manifest
+
+
+def run_phase(checkout: Checkout, order: Order) -> Proof:
+    """Raises `Refused` before anything has run."""
+    files = Fingerprinter(checkout)
+    with worktree_lock(checkout, order.deadline):
+        before = files.snapshot()
+        respect_hold(checkout, before)
+        tree = WorkingTree(checkout.root)
+        manifest = accepted_manifest(checkout, tree)
+        families = manifest.phase(order.phase)
+        scope = order.choose(manifest, families)
+        missing = missing_from(manifest, tree, order.phase)
+        steps = [
+            _step(checkout, order, manifest, family, files, before)
+            if family in scope.families
+            else Outcome(family, "unaffected")
+            for family in families
+        ]
+        files.remember()
+    order.on_plan(families)
+    outcomes = []
+    for outcome in _outcomes(checkout, order, manifest, steps, files, before):
+        order.on_outcome(outcome)
+        outcomes.append(outcome)
+    details = {
+        "phase": order.phase,
+        "commit": tree.commit,
+        "fingerprint": before.fingerprint,
+        "families": [outcome.document for outcome in outcomes],
+        "missing": [asdict(gate) for gate in missing],
+    }
+    failures = (Finding(one.family.name, one.reason, shown=True) for one in outcomes if one.failed)
+    return Proof((*failures, *(gate.finding for gate in missing)), (scope.note,) if scope.note else (), details)
+
+
+def _step(
+    checkout: Checkout, order: Order, manifest: Manifest, family: Family, files: Fingerprinter, before: Snapshot
+) -> Outcome | Pending:
+    executable = identify(family.argv, checkout.root / family.folder, checkout.root, files)
+    key = receipt_key(checkout, before.fingerprint + order.bound_to, family, executable, manifest.extras)
+    receipt = None if order.fresh else find_receipt(checkout, key)
+    if receipt is None:
+        return Pending(family, executable, key)
+    return Outcome(family, "pass", exit=0, reused=True, executable=replace(executable, version=receipt["version"]))
+
+
+def _outcomes(
+    checkout: Checkout,
+    order: Order,
+    manifest: Manifest,
+    steps: list[Outcome | Pending],
+    files: Fingerprinter,
+    before: Snapshot,
+) -> Iterator[Outcome]:
+    pending = [step for step in steps if isinstance(step, Pending)]
+    done = {step.family.name: step for step in steps if isinstance(step, Outcome)}
+    finishing: Iterator[Outcome] = iter(())
+    if pending:
+        from checks.gates.schedule import Schedule  # A run that only reuses receipts needn't load the supervisor.
+
+        finishing = Schedule(checkout, order.deadline, manifest, files, before).run(pending)
+    for step in steps:
+        while step.family.name not in done:
+            outcome = next(finishing)
+            done[outcome.family.name] = outcome
+        yield done[step.family.name]
+    yield from finishing  # Nothing is left, but the schedule must reach its end to let go of its lock.
+
+
+def _uncommitted_baselines(checkout: Checkout, manifest: Manifest) -> Iterator[Finding]:
+    for family in manifest.families.values():
+        path = baseline_path(family)
+        if path and ask(checkout.root, "rev-parse", f"HEAD:{path}") != ask(checkout.root, "hash-object", "--", path):
+            message = f"its baseline {path} is not committed as it stands. Commit it first, or undo the change."
+            yield manifest.document.finding(("families", family.name), message)
