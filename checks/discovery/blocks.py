@@ -20,6 +20,7 @@ _FOREIGN_LABELS = names("""
     powershell pwsh ps ps1 posh ps1con cmd bat batch dos doscon winbatch fish nu nushell elvish xonsh csh tcsh markdown
     md mdx rst diff patch dockerfile docker make makefile just justfile output log gitignore env dotenv mermaid
 """)
+_ALSO_VERBS = names("make set open find go just use run see watch serve sort export source code time less")
 _FENCE = re.compile(r"^[ \t]*(?:```|~~~\w)", re.MULTILINE)
 _COMPOUND = Rules(r"(?s:for \w+ in .*\bdo\b|(?:if|while) .*\b(?:then|do)\b.*\b(?:fi|done)\b)|\. \S+/")
 _TRAILING_COMMENT = re.compile(r"""\s#\s*([^'"\n]*+(?:'[^'"\n]*+)?)$""")
@@ -140,7 +141,7 @@ def _without_output(text: str, statements: list[Statement], programs: Programs) 
     kept, in_output = [], False
     for statement in statements:
         kind = lookalike(statement.text)
-        if kind or reads_as_a_sentence(statement.text):
+        if kind or _is_prose(statement.text, programs) or (kept and _is_echoed(statement.text, kept[-1].text)):
             in_output = in_output or kind != "aside"
         elif (
             not in_output
@@ -150,6 +151,16 @@ def _without_output(text: str, statements: list[Statement], programs: Programs) 
             in_output = False
             kept.append(statement)
     return kept
+
+
+def _is_prose(text: str, programs: Programs) -> bool:
+    """`make sure that it runs` is a sentence, and `widget ask what is the time` a command."""
+    first_word = text.split(maxsplit=1)[0] if text.strip() else ""
+    return reads_as_a_sentence(text) and (first_word in _ALSO_VERBS or first_word not in programs)
+
+
+def _is_echoed(text: str, earlier: str) -> bool:
+    return earlier.startswith("echo ") and earlier.removeprefix("echo ").strip("\"'") == text
 
 
 def _indent(line: str) -> int:

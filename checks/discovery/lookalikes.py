@@ -26,6 +26,7 @@ _SOURCE = Rules(r"""
     (?:import|package|using|namespace) [\w.{*"(]+(?:;|,|$| as | from | \w+,| \w+ \})|from [\w.]+ import\b
     (?:const|var|let(?: mut)?|val) [\w{\[][^=]* =[ ]
     (?:def|class|fn|func|pub|public|private|async|impl|struct) \w+.*[:{(]
+    export (?:default|const|function|class|interface|type|async|\{)[ ]|source ['"]https?:|set [a-z]\w+(?: |$)
     require[ (]['"]|gem ['"]|use [\w\\]+(?:::|;)
     (?:compile|implementation|testImplementation) +(?:group:|['"(])
     [$\w.\[\]"'-]+ +[:+?]?=[ ]  # name = value
@@ -45,7 +46,10 @@ _OUTPUT = Rules(r"""
     [-*+=|](?:\s|$)|[-=*+_~]{2,}|[-=]+>|-+\w|\|[-_]|`-|\+-  # Bullets, rules, options and trees.
     [<>] [A-Z][\w-]*[:/]|> \S+@\d  # The chatter of curl and npm.
     v?\d[\d.,:%/T-]*(?:(?:[mµn]?s|[kKMG]i?B?|B|x)?(?:\s|$)|\))  # A number, a version or a time.
-    \[[\w:./%+-][\w:. /%+-]*\](?:\s|:|$)  # [INFO]
+    [\w()\[\]:-]{3,}(?:=[#>]|>)(?: |$)|\([\w:.-]+\) \w  # The prompt of another program: mysql>, (gdb)
+    \[-{1,2}\w|\[\d+,|\d+ ?\|[ ]  # The rest of a synopsis, or a numbered listing.
+    (?:python|node|go|java|ruby|php|npm|cmake|gcc|docker) (?:[<>~]?= ?)?v?\d[\d.x]*\+?$  # A requirement.
+    \[(?!sudo\])[\w:./%+-][\w:. /%+-]*\](?:\s|:|$)  # [INFO]
     [dl-][rwx-]{9}|total \d|(?:real|user|sys)\s+\d|\w+://\S+$|[\w.-]+/(?:\s+#.*)?$
     (?:not )?ok\s+(?:\d|\S+\s+[\d(])|test \S+ \.\.\.[ ]|test result:|\S+ (?:PASSED|FAILED)\b
     \S+\.(?:py|t) [.FEsx]{2,}(?:\s|$)

@@ -22,7 +22,7 @@ _UNFINISHED = Rules(r"""
     (?:uv|poetry|pipenv|pdm|hatch|npm|pnpm|bun|docker|mise|pixi|go) run
     (?:uv|poetry|pnpm|yarn|bun|cargo|git) add
     (?:python3? -m |uv )?pip3? install(?: -\S+)?|uv pip|python3? -m|docker compose|bundle exec|go get|git clone
-    kubectl apply|(?:set|export|alias) [^=]+
+    kubectl apply|(?:set|export|alias) [^=]+|(?:watch|eval|open|exec|source) (?:[<\[@]|\.\.\.).*
 """)
 
 
@@ -92,11 +92,13 @@ def _span(text: str, match: re.Match[str], prose: Prose) -> _Span:
 
 def _is_an_order(span: _Span, programs: Programs) -> bool:
     before, after = span.before, span.after
+    if phrases.INSISTS.occur_in(before):
+        return True
     if _is_ruled_out(span):
         return False
     if phrases.SAYS_RUN.occur_in(before[-80:]):
         # "Run the `widget` tool" and "you can run `widget` with a file" speak of a program.
-        speaks_of_it = before.endswith("the ") or after.startswith((" with ", " by ", " as "))
+        speaks_of_it = before.endswith("the ") or after.startswith((" with ", " by ", " as ", " CLI", " commands"))
         return not (span.is_one_word and speaks_of_it) or is_script(span.text)
     if span.program not in programs or _is_only_a_name(span):
         return False
@@ -154,4 +156,4 @@ def _heads_an_entry(span: _Span) -> bool:
     if prose.kind == "item":
         return phrases.DESCRIBES.start(after) or (is_about_commands and phrases.EXPLAINS.start(after))
     opens_the_paragraph = prose.text.lstrip("*_ ").startswith("`")
-    return opens_the_paragraph and bool(re.match(rf"\.?$|{phrases.DASH}| [\u2014\u2013(#]| to ", after))
+    return opens_the_paragraph and bool(re.match(rf"\.?$|{phrases.DASH}| [\u2014\u2013(#]| to | or {CODE}", after))

@@ -18,9 +18,9 @@ _ADVERBS = r"(?:(?:always|then|first|next|now|also|just|please|or|and|either|\w+
 # Anywhere in the sentence before the code.
 ADDRESSES_THE_READER = Rules(
     rf"""
-    (?:^\W*|[,:;(\u2014\u2013] *|- |\b(?:then|and|or) ){_ADVERBS}(?:{"|".join(sorted(_VERBS))})\b
+    (?:^\W*|[,:;(\u2014\u2013\u2192] *|- |\b(?:then|and|or) ){_ADVERBS}(?:{"|".join(sorted(_VERBS))})\b
     \byou(?:'ll| will)? (?:can|may|must|should|need|have to|could|might|just)\b|^\W*to \w+
-    \b(?:can|must|should|may|to) (?:also )?be \w+
+    \b(?:can|must|should|may|to) (?:also )?be \w+|\b(?:is|are) (?:run|built|installed|started|executed)\b
     """,
     any_case=True,
 )
@@ -36,7 +36,14 @@ SAYS_RUN = Rules(
     """,
     any_case=True,
 )
-SAYS_USE = Rules(rf"\b(?:use|prefer|refer to|(?:must|should|to) pass|checks? pass(?:es)?){_FILLER}", any_case=True)
+SAYS_USE = Rules(
+    rf"""
+    \b(?<!\bwe )(?:use|prefer|refer to|see|(?:must|should|to) pass|checks? pass(?:es)?){_FILLER}
+    (?:^\W*|, |\byou can )(?:just|simply|then|first|always|now|finally),? $
+    """,
+    any_case=True,
+)
+INSISTS = Rules(r"\b(?:do not|don't|never)\b.* without (?:first )?running $", any_case=True)
 GIVES_THE_MEANS = Rules(
     rf"""
     \b(?:with|via|using|through|running|then|i\.e\.|as in)[,:]? *$
@@ -53,6 +60,7 @@ MENTIONS = Rules(
     \b(?:equivalent (?:to|of)|similar to|alias (?:for|of)|when|whenever|after|before|during|if|helps|lets){_THEN}
     \b(?:runs|calls|uses|wraps|executes|invokes|prints|spawns|triggers|performs|does|ran)\b[^,;:.]{{0,30}}$
     \b(?:(?:it|which|that|they) can|will|would) (?:\w+ly |then |also )?(?:run|call|execute|use|invoke)[ :]*$
+    \b(?:hooks|jobs|workflows|they)\b[^,;:]{{0,30}}(?<! to)(?<! can)(?<! you) run $
     \bautomatically \w+ $|\buse § with $|§ *(?:->|\u2192) *$
     """,
     any_case=True,
@@ -77,12 +85,16 @@ EXPLAINS = Rules(
     any_case=True,
 )
 REQUIRES = Rules(
-    r"[ ](?:(?:must|should|needs? to|has to) (?:all |still )?(?:pass|succeed|be (?:run|green|clean))|passes\b)",
+    r"""
+    (?:,? (?:and )?§)* (?:must|should|needs? to|ha(?:s|ve) to) (?:all |still )?(?:pass|succeed|be (?:run|green|clean))
+    (?:,? (?:and )?§)* (?:all )?pass(?:es)?\b
+    """,
     any_case=True,
 )
 REFUSES = Rules(
     r"""
     [ ](?:\([^()]*\) )?(?:is|are) (?:not (?:allowed|supported|needed)|forbidden|banned|deprecated)
+    [ ]in(?:side)? (?:an?|the) (?:REPL|chat|debugger|editor)\b
     [ ](?:fails|won't|will not|does not|doesn't)\b
     [ ]?[-:\u2014\u2013(] ?(?:never|do not|don't) (?:run|use)(?: (?:this|it))?\W*$
     """,

@@ -66,6 +66,10 @@ def command_words(text: str) -> list[str]:
     return text[assignments.end() if assignments else 0 :].split()
 
 
+def is_well_known(word: str) -> bool:
+    return word in _KNOWN or _VERSION.sub("", word) in _KNOWN
+
+
 def is_script(word: str) -> bool:
     name = word.rpartition("/")[2]
     is_data = name.startswith(".") or ("." in name and name.rpartition(".")[2] in _DATA_ENDINGS)
@@ -85,8 +89,5 @@ class Programs:
             if len(words) > 1 and re.fullmatch(r"[a-z][\w.-]+", words[0]):
                 self.own.add(words[0])
 
-    def is_well_known(self, word: str) -> bool:
-        return word in _KNOWN or _VERSION.sub("", word) in _KNOWN
-
     def __contains__(self, word: str) -> bool:
-        return word in self.own or self.is_well_known(word) or is_script(word)
+        return word in self.own or is_well_known(word) or is_script(word)

@@ -41,7 +41,7 @@ _WORK = CallRules(rf"""
     rspec rubocop standardrb phpunit pest phpstan psalm phpcs swiftlint busted prove
     cmake => (?!--install|-E|--version)\S+
     meson bazel bazelisk dotnet => setup|compile|restore|build|test|format
-    mvn mvnw gradle gradlew sbt ant lein mill => ... \S*(?:[Tt]est|[Cc]heck|[Bb]uild|[Ll]int)\w*|spotlessApply
+    mvn mvnw gradle gradlew sbt ant lein mill => ... \S*(?:[Tt]est|[Cc]heck|[Bb]uild|[Ll]int)\w*|spotless\w+
     mvn mvnw gradle gradlew sbt ant lein mill => ... compile|verify|package|assemble|install
     swift zig stack cabal dune dart flutter rails rebar3 gleam nimble crystal => build|test|compile|analyze|pub get|spec
     mix => deps\.get|credo|dialyzer

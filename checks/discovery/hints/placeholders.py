@@ -3,6 +3,7 @@
 import re
 
 from checks.discovery.invocations import ANGLED
+from checks.discovery.programs import is_well_known
 from checks.discovery.rules import Rules, names
 
 _QUOTED = r"""'[^']*+'|"(?:[^"\\]|\\.)*+\""""
@@ -13,11 +14,12 @@ _ANYWHERE = Rules(r"""
     (?<![a-zA-Z])(?:your|YOUR|Your)[_-]?[a-zA-Z]{2}|\b[Yy]our (?:\w+ )?(?i:key|token|name|id)\b
     \w[_-](?:here|HERE)\b|\b(?i:(?:change|replace)[_-]?(?:me|this|with))\b
     (?<![a-zA-Z.])(?:x{3,}|X{3,5})(?![a-zA-Z])|\bv?(?:[xX]\.[xyXY]|\d+\.[xX]\.[xyXY])\b|\bYYYY-?MM
-    \w[_-](?:\.\.\.|\u2026)|=["']?(?:\.\.\.|\u2026)|["'](?:\.\.\.|\u2026)["']  # sk-...
+    \w[_-](?:\.\.\.|\u2026)|=["']?(?:\.\.\.|\u2026)|["'](?:\.\.\.|\u2026)["']|://[^\s"']{1,200}/\.\.\.  # sk-...
     \btest_(?:name|(?:function|method|case|file)(?:_name)?|something|foo)\b
     \b[Tt]est(?:(?:Function|Method|Class|Case)?Name|Foo)\b|\b(?:My|Some)Test|\bname[_-]of[_-]
     (?<![\w${-])(?:file|package|module|project|branch|feature|crate|app|plugin|container|pod|script)[_-]name\b(?![=:])
     \bmy_?(?:proj|project|package|module|pkg)\b|[/:](?:username|USERNAME|USER|OWNER)/|\bowner/repo\b
+    \bmy-(?:new-)?(?:feature|branch)\b|\b(?i:amazing-?feature)\b
     ://(?:endpoint|host|hostname|server|domain|url|\w+\.tld|(?:abcd?|xyz)\d*\.[\w.-]+)(?:[/:]|\s|$)
 """)
 _OUTSIDE_QUOTES = Rules(r"""
@@ -53,7 +55,15 @@ def has_placeholder(text: str, words_round_it: str) -> bool:
     if (told := _TOLD_TO_REPLACE.pattern.search(words_round_it)) and told[1] in code:
         return True
     bare = re.sub(_QUOTED, "''", code)
-    return _OUTSIDE_QUOTES.occur_in(bare) or (_names_a_noun(bare) and not _TAKES_NAMES.start(bare))
+    if _OUTSIDE_QUOTES.occur_in(bare) or _lists_choices(bare):
+        return True
+    return _names_a_noun(bare) and not _TAKES_NAMES.start(bare)
+
+
+def _lists_choices(bare: str) -> bool:
+    """`--format md|html|pdf` is no pipeline, though `ls -l|sort` is."""
+    choices = re.search(r" [a-z][\w-]*+((?:\|[a-z][\w-]*+)++)$", bare.rstrip()) if "|" in bare else None
+    return choices is not None and not any(map(is_well_known, choices[1].split("|")))
 
 
 def _names_a_noun(bare: str) -> bool:

@@ -55,6 +55,8 @@ def test_a_command_may_span_the_lines_of_a_session(session, expected):
         "\u0441url example.com",
         "echo this is the end",
         "7z x a.7z",
+        "[sudo] make install",
+        "widget ask what is the time",
         "unknown-tool frobnicate",
     ],
 )
@@ -83,6 +85,9 @@ def test_any_shape_of_command_is_kept_in_a_shell_block(command):
         "$env:DEBUG = 1",
         ".venv\\Scripts\\activate",
         "set DEBUG=1",
+        "(gdb) break main",
+        "export default widget",
+        "mysql> select 1;",
     ],
 )
 def test_source_config_and_other_shells_are_not_commands(body):
@@ -143,3 +148,11 @@ def test_without_a_shell_label_a_command_must_look_like_one(body, label, is_comm
 
 def test_a_program_seen_in_a_shell_block_is_known_elsewhere():
     assert texts("```\nfrob a.txt\n```\n\n```sh\nfrob b.txt\n```") == ["frob a.txt", "frob b.txt"]
+
+
+def test_what_an_echo_prints_is_output():
+    assert texts(fence("echo 'hello'\nhello")) == ["echo 'hello'"]
+
+
+def test_a_session_of_commands_that_never_close_is_read_line_by_line():
+    assert texts(fence("$ cat <<EOF\n" * 200)) == ["cat <<EOF"] * 200

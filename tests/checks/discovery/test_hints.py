@@ -17,6 +17,7 @@ HINTED = {
         widget show SESSION_ID
         widget new {project-name}
         git tag vX.Y.Z
+        widget export --format md|html
         cargo test test_name
     """,
     "other-platform": """
@@ -68,6 +69,7 @@ HINTED = {
         [ -f a ] && go test ./...
         mktemp /tmp/a.XXXXXX
         git diff HEAD
+        cat names|sort
         widget init --here
         export API_KEY
         make test # see <the docs>

@@ -26,6 +26,10 @@ from tests.checks.discovery.docs import rows, texts
         "| Command | Does |\n|-|-|\n| `make a` | Runs `make b` |\n| `make c` | Do not run this |",
         "| Use | Never use |\n|-|-|\n| `make a` | `make b` |",
         "运行 `make a`。",
+        "To build it, simply `make a`.",
+        "Tests are run with `make a`.",
+        "Ensure `make a` and `CI` pass.",
+        "Do not commit without running `make a`.",
     ],
 )
 def test_an_order_is_found(sentence):
@@ -47,6 +51,10 @@ def test_an_order_is_found(sentence):
         "Settings live in `pyproject.toml`, and `Widget.spin()` starts it.",
         "Use `--json` with `make a`.",
         "Use `uv run` for Python.",
+        "The git hooks only run `make a`.",
+        "Use `open editor` in the REPL.",
+        "Run it with `python 3.9`.",
+        "We use `cargo nextest` here.",
         "Run the `widget` tool.",
         "Call `widget.start()` first.",
         "Never run these:\n\n- `make a`\n- `make b`",
