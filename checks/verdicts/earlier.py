@@ -105,6 +105,8 @@ def lost_folder(failure: Failure) -> Verdict | None:
         if (row.command.file, row.command.section) != (command.file, command.section):
             return None
         for target in reversed(list(moves(row.command))):
+            if target.rstrip("/") == failure.context.batch.repo:
+                return None  # Into the clone, which is where the run is already.
             arrived = posixpath.basename(posixpath.normpath(target)) == posixpath.basename(failure.attempt.folder)
             if latest and arrived:
                 return None

@@ -1,14 +1,32 @@
-"""An attempt's result."""
+"""From the facts of an attempt to its result."""
+
+from dataclasses import replace
 
 from checks.results import Attempt, Result
 from checks.terminal import tail
+from checks.verdicts.blame import blame
 from checks.verdicts.context import Context
+from checks.verdicts.failure import Failure
+from checks.verdicts.notes import notes
+from checks.verdicts.regressions import regressions
+
+_LONGEST_EVIDENCE = 400
 
 
 def judge(attempt: Attempt, context: Context) -> Result:
-    last = tail(attempt.output)
-    if attempt.exit == 0:
-        return Result(attempt.command, "pass", None, 0, attempt.duration_ms, last)
-    status = "timeout" if attempt.timed_out else "fail"
-    evidence = last.rpartition("\n")[2]
-    return Result(attempt.command, status, None, attempt.exit, attempt.duration_ms, last, "unknown", evidence)
+    found = (*notes(attempt, context), *(regressions(attempt, context.previous) if context.previous else ()))
+    result = Result(
+        attempt.command, "pass", exit=attempt.exit, duration_ms=attempt.duration_ms, tail=tail(attempt.output), notes=found
+    )
+    if attempt.exit == 0 and not attempt.timed_out:
+        return result
+    verdict = blame(Failure(attempt, context))
+    evidence = verdict.evidence
+    died = "Its background job died. " if attempt.background_failed else ""
+    return replace(
+        result,
+        status="timeout" if attempt.timed_out else "fail",
+        blame=verdict.blame,
+        evidence=evidence if len(evidence) <= _LONGEST_EVIDENCE else evidence[: _LONGEST_EVIDENCE - 1] + "…",
+        next_step=died + verdict.next_step,
+    )

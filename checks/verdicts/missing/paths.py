@@ -91,7 +91,16 @@ def from_an_earlier_row(failure: Failure, path: str) -> Verdict | None:
         if not row and (re.search(pattern, path) or (kind == "build" and _looks_built(failure, path))):
             row = missed_step(failure, kind)
             row = row or (missed_step(failure, "bootstrap") if kind == "configure" else None)
-    return row.verdict(f"`{path}` from") if row else left_behind(failure, path)
+    return row.verdict(f"`{path}` from") if row else _into_the_clone(failure, path) or left_behind(failure, path)
+
+
+def _into_the_clone(failure: Failure, path: str) -> Verdict | None:
+    """`cd widget` is written for a reader above the clone. From inside, it fails or enters the package of that name."""
+    name = failure.context.batch.repo
+    entered = failure.folder == name and failure.has(path.removeprefix(f"{name}/"))
+    if entered or (path == name and any(call.program == "cd" for call in failure.calls)):
+        return Verdict("environment", f"`cd {name}` means the clone, where a run starts anyway. Leave that `cd` out.")
+    return None
 
 
 def left_behind(failure: Failure, path: str) -> Verdict | None:
@@ -130,6 +139,8 @@ def _the_docs_path(failure: Failure, path: str) -> Verdict:
     if path.startswith("/") and not path.startswith("/tmp/"):
         return Verdict("environment", f"`{path}` is outside the checkout: the runner lacks it or its sandbox hides it.")
     advice = _nearest(failure, path) or "Correct the path, or add the step that makes it."
+    if not any(call.path.endswith(posixpath.basename(path)) or call.program == "cd" for call in failure.calls):
+        advice += " If it is only an example, put `<!-- countersign: skip -->` before its block."
     return Verdict("doc", f"The repository has no `{path}`, and no earlier row makes it. {advice}")
 
 
