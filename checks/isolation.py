@@ -94,7 +94,8 @@ def isolated(job: Callable[[], T]) -> T:
             noted = os.pread(attempt.note, _NOTE_BYTES, 0).split()
             if not noted:
                 raise CountersignError(
-                    f"Reading the repository stopped with status {status}. If it ran out of memory, raise the limit of {memory}."
+                    f"Reading the repository stopped with status {status}. "
+                    f"If it ran out of memory, raise the limit of {memory}."
                 )
             attempt = replace(attempt, refused=(*attempt.refused, (int(noted[0]), noted[1].decode())))
     raise _past_limit(limits.READ_SECONDS)

@@ -66,10 +66,27 @@ DENIED = (
 
 REVIEW = (
     _review("git rm", "it deletes files with git rm", "git rm notes.txt", "git", "rm"),
-    _review("git reset", "it discards changes with git reset --hard", "git reset --hard", "git", "reset", "--ha(?:rd?)?"),
-    _review("git clean", "it deletes untracked files with git clean", "git clean -fdx", "git", "clean", "-[dxXq]*f[dfxXq]*"),
-    _review("git alias", "it makes up a git subcommand", "git -c alias.up=push up", "git", r"(?!config)\S+", r"alias\.\S+=.*"),
-    _review("git hooks", "it changes where git finds its hooks", "git config core.hooksPath x", "git", r"(?i:config core\.hookspath) \S+"),
+    _review(
+        "git reset", "it discards changes with git reset --hard", "git reset --hard", "git", "reset", "--ha(?:rd?)?"
+    ),
+    _review(
+        "git clean", "it deletes untracked files with git clean", "git clean -fdx", "git", "clean", "-[dxXq]*f[dfxXq]*"
+    ),
+    _review(
+        "git alias",
+        "it makes up a git subcommand",
+        "git -c alias.up=push up",
+        "git",
+        r"(?!config)\S+",
+        r"alias\.\S+=.*",
+    ),
+    _review(
+        "git hooks",
+        "it changes where git finds its hooks",
+        "git config core.hooksPath x",
+        "git",
+        r"(?i:config core\.hookspath) \S+",
+    ),
     _review(
         "docker rm",
         "it removes containers, images or volumes",
@@ -80,7 +97,7 @@ REVIEW = (
     _review("su", "it runs as another user", "su -c 'make install'", "su pkexec runuser run0 gosu"),
     _review("shred", "it destroys files with shred", "shred -u key.pem", "shred"),
     _review("eval", "it runs text as code with eval", 'eval "$(pyenv init -)"', "eval"),
-)  # fmt: skip
+)
 
 FLAGS = (
     Rule("--force", "it has the flag --force", "npm install --force", argument="--force"),
@@ -108,8 +125,13 @@ SQL = (
         "echo 'truncate events' | mysql",
         argument=_STATEMENT + r"truncate\s+[^\s(]",
     ),
-    _review("drop-table", "it drops a table or a schema", "psql -c 'DROP TABLE t'", argument=_STATEMENT + r"drop\s+(?:table|schema)\b"),
-)  # fmt: skip
+    _review(
+        "drop-table",
+        "it drops a table or a schema",
+        "psql -c 'DROP TABLE t'",
+        argument=_STATEMENT + r"drop\s+(?:table|schema)\b",
+    ),
+)
 _SQL_DATA = re.compile(r"'[^']*'|/\*(?!!).*?\*/|--\s[^\n]*", re.DOTALL)
 
 

@@ -18,13 +18,15 @@ from checks.screen.tracing import Exhausted, Frame, Tracer
 from checks.shell.calls import SHELLS
 from checks.shell.model import Word
 from checks.shell.split import split
-from checks.targets.lines import NotFollowed
+from checks.targets.lines import Line, NotFollowed
 from checks.trees import Unreadable
 
 
 def run_program(tracer: Tracer, program: Program, frame: Frame) -> Content | None:
     """What a shell prints. None for code in another language, of which only the origin is judged."""
     inside = frame if program.same_shell else frame.child()
+    if program.file and re.match(r"https?://", program.file.text):
+        tracer.findings.add(flows.RUNS_DOWNLOAD, frame.place)
     if program.file and not program.file.text.startswith("<("):
         arguments = program.arguments if len(program.arguments) > 1 or not program.same_shell else None
         return run_file(tracer, program.file, arguments, inside, as_shell=program.is_shell)
@@ -33,7 +35,7 @@ def run_program(tracer: Tracer, program: Program, frame: Frame) -> Content | Non
     if program.code and program.is_shell:
         return run_code(tracer, program.code, inside)
     if program.code:
-        _check_origin(tracer, content_of(program.code), frame)
+        check_origin(tracer, content_of(program.code), frame)
         _check_inline(tracer, program.code.text, frame)
         return None
     content = content_of(program.file) if program.file else frame.stdin
@@ -45,7 +47,7 @@ def run_program(tracer: Tracer, program: Program, frame: Frame) -> Content | Non
 def run_code(tracer: Tracer, code: Word, frame: Frame) -> Content:
     """Shell text in an argument. What is unknown in it stays as typed, and is judged where it stands."""
     content = content_of(code)
-    _check_origin(tracer, content, frame)
+    check_origin(tracer, content, frame)
     if code.computed and code.is_literal and not frame.place.depth:
         tracer.findings.add(flows.RUNS_COMPUTED, frame.place)
     for path in content.files if len(code.parts) == 1 else ():
@@ -75,23 +77,28 @@ def run_targets(tracer: Tracer, invocation: Invocation, frame: Frame) -> Content
             for path in unfolding.reads:
                 _check_written(tracer, path, frame)
             for line in unfolding.lines:
-                key, followed = (line.file, line.line, line.script, line.folder), UNKNOWN
-                if key in tracer.entered:
-                    continue
-                tracer.entered.add(key)  # For good: a line runs the same each time that it is reached.
-                inside = _deeper(
-                    frame.child(), Place(line.file, line.line, line.text, line.via, provided=line.provides)
-                )
-                inside.shell.move([line.folder], certain=True)
-                inside.shell.arguments = None
-                for name, value in line.variables:
-                    inside.shell.assign(name, [Word(value)], certain=True)
-                tracer.findings.unfold(inside.place)
-                _check_disguises(tracer, line.text, inside.place)
-                tracer.text(line.script, inside)
+                followed = UNKNOWN
+                _run_line(tracer, line, frame)
             if unfolding.problem:
                 raise NotFollowed(unfolding.problem)
     return followed
+
+
+def _run_line(tracer: Tracer, line: Line, frame: Frame) -> None:
+    if (key := (line.file, line.line, line.script, line.folder)) in tracer.entered:
+        return
+    tracer.entered.add(key)  # For good: a line runs the same each time that it is reached.
+    inside = _deeper(frame.child(), Place(line.file, line.line, line.text, line.via, provided=line.provides))
+    inside.shell.move([line.folder], certain=True)
+    inside.shell.arguments = None
+    for name, value in line.variables:
+        inside.shell.assign(name, [Word(value)], certain=True)
+    if line.is_script:
+        inside.place = replace(inside.place, lines=("",) * (line.line - 1) + tuple(line.text.split("\n")))
+    else:
+        tracer.findings.unfold(inside.place)
+    _check_disguises(tracer, line.text, inside.place)
+    tracer.text(line.script, inside, line.line - 1 if line.is_script else 0)
 
 
 def read_sql_files(tracer: Tracer, client: Invocation, frame: Frame) -> None:
@@ -106,14 +113,13 @@ def read_sql_files(tracer: Tracer, client: Invocation, frame: Frame) -> None:
 
 
 def _run_content(tracer: Tracer, content: Content, frame: Frame, *, as_shell: bool) -> Content | None:
-    is_file = bool(content.files) and content.text is None and not content.downloaded and not content.decoded
     from_disk = any(path in tracer.disk.written for path in content.files)
     for path in content.files:
         _run_path(tracer, path, None, frame, as_shell=as_shell)
     if from_disk and len(content.files) <= len(frame.shell.folders):
         return None
-    _check_origin(tracer, content, frame)
-    if content.text is None and not is_file:
+    check_origin(tracer, content, frame)
+    if content == UNKNOWN:
         tracer.findings.add(flows.RUNS_COMPUTED, frame.place)
     if content.text and as_shell:
         return tracer.text(content.text, replace(frame, place=replace(frame.place, lines=())))
@@ -122,7 +128,7 @@ def _run_content(tracer: Tracer, content: Content, frame: Frame, *, as_shell: bo
     return None
 
 
-def _check_origin(tracer: Tracer, content: Content, frame: Frame) -> None:
+def check_origin(tracer: Tracer, content: Content, frame: Frame) -> None:
     if content.downloaded:
         saved = [path for path in content.files if path in tracer.disk.written]
         tracer.findings.add(flows.RUNS_DOWNLOADED if saved else flows.RUNS_DOWNLOAD, frame.place, "".join(saved[:1]))
@@ -138,7 +144,7 @@ def _check_inline(tracer: Tracer, code: str, frame: Frame) -> None:
     elif flows.DECODES.search(code):
         tracer.findings.add(flows.RUNS_DECODED, frame.place)
     elif flows.READS_INPUT.search(code):
-        _check_origin(tracer, frame.stdin, frame)
+        check_origin(tracer, frame.stdin, frame)
 
 
 def _check_written(tracer: Tracer, path: str, frame: Frame) -> Content | None:

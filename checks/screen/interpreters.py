@@ -18,6 +18,7 @@ class Interpreter:
     valued: str = ""
     inert: str = ""  # Options with which it runs no program of the caller's.
     verb: str = ""  # A subcommand that may stand before the file.
+    needs_verb: bool = False
     file: str = ""  # Options whose value is the program's file. Then an operand never is.
 
 
@@ -30,6 +31,7 @@ INTERPRETERS = (
         "-c --check -v --version --test",
     ),
     Interpreter("deno bun", "-e --eval", "-c --config", "--version", verb="run"),
+    Interpreter("uv pipx go", valued="--with --python -p", inert="-m --module", verb="run", needs_verb=True),
     Interpreter("ruby jruby", "-e", "-I -r -C", "-c --version"),
     Interpreter("perl", "-e -E", "-I -M -m", "-c -v"),
     Interpreter("php", "-r -R", "-d -c", "-l -v -S"),
@@ -71,6 +73,8 @@ def program_of(invocation: Invocation) -> Program | None:
     arguments = read_arguments(words, valued, stop=True)
     if interpreter.verb and [word.text for word in arguments.operands[:1]] == [interpreter.verb]:
         arguments = read_arguments(arguments.operands[1:], valued, stop=True)
+    elif interpreter.needs_verb:
+        return None
     if (code := arguments.value(interpreter.inline)) and code.text != "-":
         return Program(False, code=code)
     return None if arguments.has(interpreter.inert) else _from_operands(Program(False), arguments.operands)

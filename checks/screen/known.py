@@ -10,9 +10,12 @@ _changes = partial(Rule, "changes", "it changes files", risk="conditional")
 _installs = partial(Rule, "network", INSTALLS, risk="conditional")
 _resolves = partial(Rule, "network", "", risk="safe")  # It fetches what it lacks, as a part of building or testing.
 
-BUILTINS = frozenset(
-    [".", ":", "[", "alias", "bg", "break", "builtin", "cd", "command", "continue", "coproc", "declare", "dirs", "disown", "echo", "eval", "exec", "exit", "export", "false", "fg", "getopts", "hash", "help", "jobs", "kill", "let", "local", "mapfile", "popd", "printf", "pushd", "pwd", "read", "readarray", "readonly", "return", "set", "shift", "shopt", "source", "test", "time", "trap", "true", "type", "typeset", "ulimit", "umask", "unalias", "unset", "wait", "deactivate"]
+_BUILTINS = (
+    ". : [ alias bg break builtin cd command continue coproc declare dirs disown echo eval exec exit export false fg "
+    "getopts hash help jobs kill let local mapfile popd printf pushd pwd read readarray readonly return set shift "
+    "shopt source test time trap true type typeset ulimit umask unalias unset wait deactivate"
 )
+BUILTINS = frozenset(_BUILTINS.split())
 _JS = "npm pnpm yarn bun"
 _CHECKS = (
     r"(?:build|compile|test|tests|t|lint|check|typecheck|type-check|vet|verify|coverage|bench)(?:[:_-](?!fix)\S+)?"
@@ -57,13 +60,15 @@ CHANGES = (
 NETWORK = (
     _installs("curl example.com", "curl wget wget2 http https xh aria2c scp sftp ssh gh rustup corepack nvm helm"),
     _installs("git clone URL", "git", "clone|fetch|pull|ls-remote|submodule update|lfs (?:pull|fetch)|remote update"),
-    _installs("npm ci", _JS, "install|i|ci|it|cit|add|update|up|upgrade|create|init \\S+|dlx|audit|outdated|view|fetch"),
+    _installs(
+        "npm ci", _JS, "install|i|ci|it|cit|add|update|up|upgrade|create|init \\S+|dlx|audit|outdated|view|fetch"
+    ),
     _installs("yarn --frozen-lockfile", "yarn", "$"),
     _installs("pip install .", "pip pipx", "install|download|wheel|upgrade|inject"),
     _installs(
         "poetry install",
-        "uv poetry pdm pipenv rye pixi conda mamba micromamba bundle gem composer cargo go apt apt-get apk dnf yum brew "
-        "port snap opam cpanm luarocks mise asdf pyenv rbenv playwright dotnet mix deno conan vcpkg pod terraform",
+        "uv poetry pdm pipenv rye pixi conda mamba micromamba bundle gem composer cargo go apt apt-get apk dnf yum "
+        "brew port snap opam cpanm luarocks mise asdf pyenv rbenv playwright dotnet mix deno conan vcpkg pod terraform",
         r"(?:pip |tool |python |env |mod |local\.)?(?:install|sync|add|update|upgrade|lock|create|fetch|get|download|"
         r"tidy|vendor|restore|require|compile$|deps\.get|hex|init$)",
     ),
@@ -78,7 +83,7 @@ NETWORK = (
     _resolves("go test ./...", "go", "build|test|run|vet|generate|list|tool"),
     _resolves("mvn test", "mvn mvnw gradle gradlew sbt lein bazel bazelisk stack cabal golangci-lint"),
     _resolves("dotnet build", "dotnet swift deno", "build|test|run|publish|pack|task|check"),
-)  # fmt: skip
+)
 _OFFLINE = frozenset(("--offline", "--no-index", "--no-install"))
 _BOOK = RuleBook((*CHANGES, *NETWORK, *SAFE))
 

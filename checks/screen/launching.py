@@ -1,5 +1,6 @@
 """Judges one program as it starts: by the rules, then by whatever it runs in turn."""
 
+import re
 from dataclasses import replace
 
 from checks.screen import builtins, flows, following
@@ -49,17 +50,15 @@ def launch(tracer: Tracer, words: list[Word], frame: Frame) -> Content:
 def _program(name: Word) -> str:
     """Rules ignore letter case, as the file systems of macOS and Windows do."""
     program = program_name(name.text)
+    if re.fullmatch(r"\$\{?(?:SHELL|BASH)\}?", name.text):
+        return "sh"
     if program.startswith("mkfs."):
         return "mkfs"
     return program if program in ("Rscript", "GET") else program.lower().removesuffix(".exe")
 
 
 def _check_name(tracer: Tracer, name: Word, frame: Frame) -> None:
-    content = content_of(name)
-    if content.downloaded:
-        tracer.findings.add(flows.RUNS_DOWNLOAD, frame.place)
-    elif content.decoded:
-        tracer.findings.add(flows.RUNS_DECODED, frame.place)
+    following.check_origin(tracer, content_of(name), frame)
     # Scripts and Makefiles name nearly every tool through a variable, so there only a name we can't tell counts.
     last = name.parts[-1] if name.parts else "/"
     is_unknown = name.globs or not (isinstance(last, str) and "/" in last)

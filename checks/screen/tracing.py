@@ -132,10 +132,7 @@ class Tracer:
         for redirect, target in redirects:
             if redirect.operator in ("<", "<<<"):
                 frame = replace(frame, stdin=self._input(redirect, target, frame))
-        if isinstance(stage, Compound):
-            output = self._compound(stage, frame)
-        else:
-            output = self._simple(stage, frame, reading)
+        output = self._compound(stage, frame) if isinstance(stage, Compound) else self._simple(stage, frame, reading)
         for word in (*stage.words, *(redirect.target for redirect in stage.redirects)):
             for expansion in word.expansions:
                 if expansion.text.startswith(">("):

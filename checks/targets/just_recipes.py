@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from checks.shell.calls import SHELLS
 from checks.shell.model import Word
 from checks.shell.options import read_arguments
-from checks.shell.split import split
+from checks.shell.split import Statement, split
 from checks.targets.just import NAMES, STRING, Expression, Justfile, Recipe, find_justfile, load_justfile
 from checks.targets.lines import UNKNOWN, Line, NotFollowed, Unfolding, join
 from checks.trees import Tree
@@ -20,6 +20,7 @@ _RUNS_NOTHING = (
     "--version --completions --changelog --man --usage"
 )
 _TOKEN = re.compile(rf"{STRING}|[\w:-]+|\S")
+_INTERPOLATION = re.compile(r"\{\{\{\{|\{\{(.*?)\}\}")
 _MAX_VALUE = 2**16
 
 
@@ -110,25 +111,24 @@ class _Run:
         text = textwrap.dedent("\n".join(line for _, line in recipe.body))
         script = re.search(r"\bscript\b(?:\((.*?)\))?", recipe.attributes)
         interpreter = text.partition("\n")[0] if text.startswith("#!") else script and (script[1] or "sh")
-        if interpreter and SHELLS.isdisjoint(re.findall(r"\w+", interpreter)):
-            shown = [(0, text.strip())]  # Another language: shown, and judged as a program that we don't know.
-        elif interpreter:
-            shown = [(0, text.strip())]
-        else:
-            shown = [(statement.line, statement.text.lstrip("@-")) for statement in split(text)]
-        for offset, line in shown:
-            at = Expression(recipe.file, first + offset, "")
-            filled = re.sub(
-                r"\{\{\{\{|\{\{(.*?)\}\}",
-                lambda found, at=at: self._evaluate(found[1], at, local) if found[1] else "{{",
-                line,
-            )
-            is_foreign = interpreter and SHELLS.isdisjoint(re.findall(r"\w+", interpreter))
-            code = re.findall(r"[\w.]+", interpreter or "")[-1] + " recipe" if is_foreign else filled
-            via, variables = f"just recipe {recipe.name}", tuple({**self.values, **local}.items())
+        words = re.findall(r"[\w.]+", interpreter or "")
+        via = f"just recipe {recipe.name}"
+        if interpreter and SHELLS.isdisjoint(words):  # Another language: shown, and judged as a program we don't know.
             self.unfolding.lines.append(
-                Line(at.file, at.line, line if UNKNOWN in filled else filled, code, via, folder, variables)
+                Line(recipe.file, first, text.strip(), f"{words[-1] if words else 'sh'} {recipe.name}", via, folder)
             )
+            return
+        statements = [Statement(0, text.rstrip())] if interpreter else split(text)
+        for statement in statements:
+            at = Expression(recipe.file, first + statement.line, statement.text.lstrip("@-"))
+            filled = self._interpolate(at, local)
+            shown, variables = at.text if UNKNOWN in filled else filled, tuple({**self.values, **local}.items())
+            self.unfolding.lines.append(
+                Line(at.file, at.line, shown, filled, via, folder, variables, is_script=bool(interpreter))
+            )
+
+    def _interpolate(self, at: Expression, local: Mapping[str, str]) -> str:
+        return _INTERPOLATION.sub(lambda found: self._evaluate(found[1], at, local) if found[1] else "{{", at.text)
 
     def _variable(self, name: str) -> str:
         if name not in self.values and (expression := self.justfile.variables.get(name)):

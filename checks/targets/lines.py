@@ -23,6 +23,7 @@ class Line:
     folder: str
     variables: tuple[tuple[str, str], ...] = ()  # What its environment gains.
     provides: bool = False  # Its PATH gains the project's own programs.
+    is_script: bool = False  # It holds many commands, each on a line of the file from `line` on.
 
 
 @dataclass

@@ -6,14 +6,31 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from checks.targets.lines import UNKNOWN, NotFollowed, join
+from checks.targets.lines import NotFollowed, join
 from checks.trees import Tree
 
 _BUILT_IN = {
-    "MAKE": "make", "RM": "rm -f", "CC": "cc", "CXX": "g++", "CPP": "cc -E", "AR": "ar", "AS": "as", "LD": "ld",
-    "FC": "f77", "LEX": "lex", "YACC": "yacc", "SHELL": "/bin/sh", "MAKEINFO": "makeinfo", "TEX": "tex",
-    "COMPILE.c": "cc -c", "COMPILE.cc": "g++ -c", "COMPILE.cpp": "g++ -c", "LINK.c": "cc", "LINK.o": "cc", "LINK.cc": "g++",
-}  # fmt: skip
+    "MAKE": "make",
+    "RM": "rm -f",
+    "CC": "cc",
+    "CXX": "g++",
+    "CPP": "cc -E",
+    "AR": "ar",
+    "AS": "as",
+    "LD": "ld",
+    "FC": "f77",
+    "LEX": "lex",
+    "YACC": "yacc",
+    "SHELL": "/bin/sh",
+    "MAKEINFO": "makeinfo",
+    "TEX": "tex",
+    "COMPILE.c": "cc -c",
+    "COMPILE.cc": "g++ -c",
+    "COMPILE.cpp": "g++ -c",
+    "LINK.c": "cc",
+    "LINK.o": "cc",
+    "LINK.cc": "g++",
+}
 # Values that only the shell knows stand as one private-use word, so that make's functions can't cut them apart.
 HERE = "\ue000here\ue001"
 _MARK = re.compile("\ue000(\\w*)\ue001")
@@ -102,7 +119,8 @@ class Variables:
     _expansions: int = 0
 
     def expand(self, text: str) -> str:
-        pieces, position, length = [], 0, 0
+        pieces: list[str] = []
+        position = length = 0
         while (dollar := text.find("$", position)) >= 0:
             end = _reference_end(text, dollar)
             reference = text[dollar + 2 : end - 1] if end > dollar + 2 else text[dollar + 1 : end]
@@ -132,7 +150,7 @@ class Variables:
         return HERE if command.strip() == "pwd" else f"\ue000{len(self.commands) - 1}\ue001"
 
     def as_script(self, text: str) -> str:
-        return _MARK.sub(lambda mark: "${PWD}" if mark[0] == HERE else UNKNOWN, text)
+        return _MARK.sub(lambda mark: "${PWD}" if mark[0] == HERE else f"${{shell_{mark[1]}}}", text)
 
     def as_shown(self, text: str) -> str:
         def shown(mark: re.Match[str]) -> str:

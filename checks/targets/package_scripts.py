@@ -44,7 +44,7 @@ def unfold_scripts(unfolding: Unfolding, tree: Tree, program: str, args: Sequenc
         return
     for directory in arguments.values("--prefix -C --dir --cwd"):
         folder = join(folder, directory.text)
-    packages = []
+    packages: list[Package] = []
     for above in upwards(folder):
         unfolding.reads += [] if packages else [join(above, "package.json")]
         packages += filter(None, [load_package(tree, above)])

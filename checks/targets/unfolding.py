@@ -7,7 +7,7 @@ from checks.targets.lines import NotFollowed, Unfolding
 from checks.trees import Tree
 
 _MAKE = frozenset(("make", "gmake"))
-_PACKAGE_RUNNERS = frozenset(["npm", "pnpm", "yarn", "bun", "node", "run-s", "run-p", "npm-run-all", "npm-run-all2", "turbo", "lerna"])
+_PACKAGE_RUNNERS = frozenset(("npm", "pnpm", "yarn", "bun", "node", "run-s", "run-p", "npm-run-all", "turbo", "lerna"))
 
 
 @dataclass

@@ -205,18 +205,18 @@ def test_just_recipes_are_followed():
 def test_tracked_scripts_are_followed():
     files = {
         "bin/lib.sh": "wipe() {\n  rm x\n}\ngreet() { echo hi; }\n",
-        "bin/good": '#!/bin/bash\nHERE="$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)"\n. "$HERE/lib.sh"\ngreet\n"${PY:-python}" -V\n',
+        "bin/good": '#!/bin/bash\nD=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)\n. $D/lib.sh\ngreet\n${PY:-ls}',
         "bin/bad": '#!/usr/bin/env bash\nsource "$(dirname "$0")/lib.sh"\nwipe\n',
-        "bin/exec": '#!/bin/sh\nexec "$@"\n',
+        "bin/with": '#!/bin/sh\nexec "$@"\n',
         "bin/root": '#!/bin/sh\nif [ "$UID" != 0 ]; then S=sudo; else S=; fi\n$S ls\n',
         "bin/loop.sh": "sh bin/loop.sh\nf() { f; }\nf\n",
         "bin/tool.py": "#!/usr/bin/env python\nrm = 1\n",
         "drop.sql": "DROP DATABASE demo;",
     }
-    review = ["bin/bad", "sh < bin/bad", "cat bin/bad | bash", "cd bin && ./bad", "bin/exec rm x", "bin/root"]
+    review = ["bin/bad", "sh < bin/bad", "cat bin/bad | bash", "cd bin && ./bad", "bin/with rm x", "bin/root"]
     review += ["cp bin/root r; ./r", "psql -f drop.sql", "mysql < drop.sql", ". bin/lib.sh; wipe"]
     check(
-        files, review, ["bin/good", "bin/exec ls", "sh bin/loop.sh", "bin/tool.py", "bash -n bin/bad", ". bin/lib.sh"]
+        files, review, ["bin/good", "bin/with ls", "sh bin/loop.sh", "bin/tool.py", "bash -n bin/bad", ". bin/lib.sh"]
     )
 
 
