@@ -55,7 +55,7 @@ class Callers:
         tool = tool_in(call)
         for word in filter(_GIT_BYPASS.fullmatch, call.args if tool.name in ("git", "countersign") else ()):
             self.findings.append(Finding(place, f"{word} skips the hooks that run the gates. Remove it."))
-        if "countersign" in f"{call.program} {call.args[:1]}".lower() and "gates" in call.args[:2]:
+        if "countersign" in call.program.lower() and call.args[:1] == ("gates",):
             self.phases.update(Tool("", call.args).values("--phase") if "run" in call.args else ())
             self.findings += [hidden_by] if hidden_by else []
 
