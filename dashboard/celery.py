@@ -5,7 +5,6 @@ from typing import Any
 
 from celery import Celery
 from django.conf import settings
-from kombu import Queue
 from kombu.exceptions import KombuError
 
 from checks.home import private_folder
@@ -58,7 +57,7 @@ def run_queue(sandbox: str, label: str = "") -> str:
 def send(task: str, pk: int, queue: str) -> bool:
     """Whether the broker took the message. If not, the work is still in the database for the scheduler to send."""
     try:
-        app.send_task(task, (pk,), queue=Queue(queue, routing_key=queue), declare=[])
+        app.send_task(task, (pk,), queue=queue)
     except (KombuError, OSError) as error:
         logger.warning("The broker is not answering, so the work waits in the database: %s", error)
         return False

@@ -49,7 +49,8 @@ def _lines(then: Command | None, now: Command) -> tuple[tuple[str, Unfolded], ..
     if then is None:
         return ()
     old, new = then.screening.unfolded, now.screening.unfolded
-    matcher = difflib.SequenceMatcher(None, *([(line.file, line.text) for line in side] for side in (old, new)))
+    old_texts, new_texts = ([(line.file, line.text) for line in side] for side in (old, new))
+    matcher = difflib.SequenceMatcher(None, old_texts, new_texts)
     lines: list[tuple[str, Unfolded]] = []
     for operation, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         if operation != "equal":

@@ -5,7 +5,8 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from checks import batches, plans, results
+from checks import batches, plans
+from checks import results as engine
 from dashboard.repos.models import Repository
 from dashboard.runs.models.consent import StandingApproval
 from dashboard.runs.models.plans import Batch, Plan
@@ -86,7 +87,7 @@ class Run(models.Model):
     def total(self) -> int:
         return self.passed + self.failed + self.skipped
 
-    def engine_results(self) -> tuple[results.Result, ...]:
+    def engine_results(self) -> tuple[engine.Result, ...]:
         """The rows that have a result so far, as the engine's reports take them."""
         rows = self.batch.content.rows
         done = self.results.exclude(status__in=Result.OPEN)
@@ -128,18 +129,18 @@ class Result(models.Model):
     def __str__(self) -> str:
         return f"{self.status} in run {self.run_id}"
 
-    def for_engine(self, command: plans.Command) -> results.Result:
-        return results.Result(
+    def for_engine(self, command: plans.Command) -> engine.Result:
+        return engine.Result(
             command,
-            cast(results.Status, self.status),
+            cast(engine.Status, self.status),
             cast(batches.Skip | None, self.skip or None),
             self.exit,
             self.duration_ms,
             self.tail,
-            cast(results.Blame | None, self.blame or None),
+            cast(engine.Blame | None, self.blame or None),
             self.evidence,
             self.next_step,
-            tuple(results.Note(**note) for note in self.notes),
+            tuple(engine.Note(**note) for note in self.notes),
         )
 
 
@@ -164,6 +165,6 @@ class Chunk(models.Model):
         return f"Chunk {self.number} of run {self.run_id}"
 
     @property
-    def output(self) -> list[tuple[int, results.Stream, str]]:
+    def output(self) -> list[tuple[int, engine.Stream, str]]:
         """Position, stream and raw text, in order of arrival. A background job may print after its row has ended."""
         return [(position, stream, text) for position, stream, text in json.loads(self.output_json)]

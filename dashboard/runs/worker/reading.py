@@ -64,7 +64,9 @@ def _read(plan: Plan) -> previewing.Found:
     reading = plans.Reading(repository.name, _origins(plan), source="all", extra_docs=tuple(repository.extra_docs))
     content = read_plan(open_tree, replace(reading, kind="gates", phase=plan.phase) if plan.phase else reading)
     tree, sandbox = open_tree(), best_sandbox()
-    sources = {} if plan.phase else {source or "": _docs(tree, reading, source) for source in _SOURCES}
+    sources: dict[str, list[str]] = (
+        {} if plan.phase else {source or "": _docs(tree, reading, source) for source in _SOURCES}
+    )
     runner = RunnerFacts(sandbox, describe(sandbox, True), describe(sandbox, False), missing_tools(content, tree))
     return previewing.Found(branch, commit, content, sources, runner)
 
