@@ -49,6 +49,8 @@ def _refuse_unapproved(batch: Batch, workspace: Workspace, variables: Mapping[st
     for row in batch.ticked:
         if not row.command.can_be_ticked:
             raise CountersignError(f"{row.command.source} is denylisted or was not screened, so nothing was run.")
+        if "\0" in row.command.text:  # Bash would cut it there, and run other text than was approved.
+            raise CountersignError(f"{row.command.source} holds a NUL character, so nothing was run. Exclude that row.")
     if workspace.in_place != batch.settings.in_place:
         raise CountersignError("The batch was approved for another kind of workspace, so nothing was run.")
     if unnamed := sorted(set(variables) - set(batch.settings.variables)):

@@ -51,6 +51,7 @@ def environment(places: Places, path: Sequence[Path], installs: InstallSettings)
 def furnish_home(places: Places, installs: InstallSettings) -> None:
     """`places` are on the host, and no command has touched them yet."""
     files = {**installs.files, ".gitconfig": installs.files.get(".gitconfig", "") + _GIT_IDENTITY}
+    files |= dict.fromkeys((".bashrc", ".profile"), "")  # Docs say to source them after an install.
     for name, text in files.items():
         (places.home / name).parent.mkdir(parents=True, exist_ok=True)
         (places.home / name).write_text(text, encoding="utf-8")

@@ -49,6 +49,7 @@ def test_the_run_stops_early_unless_the_person_goes_on(root):
     [
         ({"rows": (Row(Command("a", "true", "README.md", 1, screening=Screening("denied"))),)}, {}, "denylisted"),
         ({"rows": (Row(Command("a", "true", "README.md", 1, blocked="too long")),)}, {}, "not screened"),
+        ({"rows": batch_of("echo a\0b").rows}, {}, "NUL character"),
         ({"settings": batch_of(in_place=True).settings}, {}, "another kind of workspace"),
         ({"settings": batch_of(sandbox="unavailable").settings}, {}, "No sandbox works"),
         ({}, {"TOKEN": "value"}, "not approved with TOKEN"),

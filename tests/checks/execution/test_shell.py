@@ -80,6 +80,7 @@ def test_a_command_sees_an_empty_stdin_no_terminal_and_the_last_status(root):
         ("cat <<'END'\n$HOME 'é' \\n\nEND", "$HOME 'é' \\n"),
         ("echo hi! # a comment", "hi!"),
         ("yes | head -1", "y"),
+        "source ~/.bashrc",
         ("nowhere", "bash: line 1: nowhere: command not found"),
     )
 
