@@ -10,6 +10,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 
+from dashboard.audit.verifying import verify_daily
 from dashboard.processes import stop_on_signal
 from dashboard.runs import upkeep
 from dashboard.runs.worker.heartbeat import survive_outage
@@ -33,6 +34,7 @@ def duties() -> tuple[Duty, ...]:
         Duty(upkeep.expire_standing_approvals, 60),
         Duty(upkeep.prune_old_output, 3600),
         Duty(upkeep.forget_dead_workers, 3600),
+        Duty(verify_daily, 3600),
         Duty(partial(call_command, "clearsessions"), 3600),
     )
 

@@ -121,7 +121,7 @@ class Mirror:
         with open(self.path.with_suffix(".lock"), "w") as lock:
             while not _try_lock(lock.fileno()):
                 self._watch()
-                time.sleep(0.05)
+                time.sleep(0.2)
             if not (self.path / "objects" / "pack").is_dir():
                 git(self.path.parent, "init", "--quiet", "--bare", "--template=", "--", self.path.name)
             # A git that was killed leaves these behind, and no other is at work while we hold the lock.

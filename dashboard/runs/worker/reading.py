@@ -21,8 +21,8 @@ from dashboard.runs import previewing
 from dashboard.runs.models import Plan
 from dashboard.runs.models.plans import RunnerFacts
 from dashboard.runs.models.workers import silent_since
-from dashboard.runs.worker.heartbeat import every
-from dashboard.runs.worker.presence import HEARTBEAT_SECONDS, Presence, Stopping, raise_if_stopping
+from dashboard.runs.worker.heartbeat import survive_outage
+from dashboard.runs.worker.presence import Presence, Stopping, raise_if_stopping
 
 logger = logging.getLogger(__name__)
 _SOURCES: tuple[plans.Source | None, ...] = (None, "agents", "readme")
@@ -34,9 +34,13 @@ def read(plan_id: int, presence: Presence) -> None:
     if not this.filter(Q(heartbeat_at=None) | Q(heartbeat_at__lt=silent_since())).update(heartbeat_at=timezone.now()):
         return
     plan = Plan.objects.select_related("repository").get(pk=plan_id)
+
+    def still_at_work() -> None:
+        raise_if_stopping()
+        survive_outage(lambda: this.update(heartbeat_at=timezone.now()))
+
     try:
-        with every(HEARTBEAT_SECONDS, lambda: this.update(heartbeat_at=timezone.now())):
-            found = _read(plan)
+        found = _read(plan, Mirror(plan.repository, still_at_work))
     except Stopping:
         this.update(heartbeat_at=None, sent_at=None)
     except CountersignError as error:
@@ -52,9 +56,8 @@ def read(plan_id: int, presence: Presence) -> None:
         previewing.publish(plan, found)
 
 
-def _read(plan: Plan) -> previewing.Found:
+def _read(plan: Plan, mirror: Mirror) -> previewing.Found:
     repository = plan.repository
-    mirror = Mirror(repository, raise_if_stopping)
     branch, commit = plan.branch, plan.commit
     if commit:
         mirror.obtain(commit, branch)
