@@ -72,7 +72,7 @@ class Consent:
         self._display.say()
         for command in warnings:
             self._display.hang(styled((f"{command.source}  ", "dim")), styled((command.text, "bold")))
-            reasons = " ".join(command.screening.reasons)
+            reasons = "; ".join(command.screening.reasons)
             self._display.hang(styled("  "), styled((f"{wording.WARNING_MARK} review closely: {reasons}", "yellow")))
         return agrees(self._display, f"Acknowledge {wording.counted(len(warnings), 'warning')} and run?")
 

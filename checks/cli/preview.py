@@ -93,7 +93,7 @@ def _remarks(proposal: Proposal, *, led: bool) -> Iterator[Piece]:
 def _settings(proposal: Proposal, *, first: bool, changed: int) -> Iterator[tuple[str, Piece]]:
     batch, settings = proposal.batch, proposal.batch.settings
     tone = {"bubblewrap": "", "landlock": "yellow"}.get(settings.sandbox, "bold red")
-    yield "Sandbox", (f"{settings.sandbox}. " + " ".join(describe(settings.sandbox, settings.network)), tone)
+    yield "Sandbox", (" ".join(describe(settings.sandbox, settings.network)), tone)
     yield "Network", _network(proposal)
     yield "Timeout", f"{settings.timeout} s a command; the run {wording.stop_rule(settings)}"
     if settings.in_place:

@@ -67,16 +67,16 @@ class RowTable:
         command, reasons = row.command, row.command.screening.reasons
         if row.skip == "denylisted":
             yield (f"{wording.DENIED_MARK} skipped: {wording.skip_reason(command, row.skip)}", "red")
-            yield (" ".join([*map(_sentence, reasons[:1]), wording.DENIED_ADVICE]), "dim")
+            yield (". ".join([*reasons[:1], wording.DENIED_ADVICE]), "dim")
             return
         if row.skip not in (None, "found"):
             yield (f"skipped: {wording.skip_reason(command, row.skip)}", "yellow" if row.skip == "cap" else "dim")
         if command.hints and row.skip != "hint":
             yield (wording.skip_reason(command, "hint"), "dim" if row.skip else "yellow")
         if command.has_warning:
-            yield (f"{wording.WARNING_MARK} review closely: {' '.join(map(_sentence, reasons))}", "yellow")
+            yield (f"{wording.WARNING_MARK} review closely: {'; '.join(reasons)}", "yellow")
         elif reasons and (row.skip is None or self.verbose):
-            yield (" ".join(map(_sentence, reasons)), "dim")
+            yield ("; ".join(reasons), "dim")
         if command.id in self.changes:
             yield (f"● {self.changes[command.id]}", "cyan")
         if row.skip is None or command.suggested:
@@ -102,7 +102,3 @@ class RowTable:
 
 def _place(command: Command) -> tuple[str, int, str]:
     return command.file, command.section, command.heading
-
-
-def _sentence(reason: str) -> str:
-    return reason if reason.endswith(".") else reason + "."

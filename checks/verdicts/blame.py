@@ -14,7 +14,7 @@ _WARNING = re.compile(r"(?i)^\W*(?:npm )?warn(?:ing)?\b(?!: '\S+' is missing on)
 # Among the output of failing tests, only an error that was really raised says anything about the runner.
 _RAISED = re.compile(
     r"^E +(?!assert|AssertionError|[-+?] )|^\W*(?:Caused by: )?(?:[\w$]+\.)*(?!Assertion)\w*(?:Error|Exception)\b"
-    r"|: (?:command )?not found$|^curl: \(|dial tcp|^ERROR: (?:not found|file or)"
+    r"|^socket\.\w+:|: (?:command )?not found$|^curl: \(|dial tcp|^ERROR: (?:not found|file or)"
 )
 _RESULT_OF_A_TEST = re.compile(r"^E +\+ +where ")
 _TROUBLE = re.compile(r"(?i)\b(?:error|fatal|fail(?:ed|ure|s)?|cannot|can't|unable|invalid|denied|missing|not)\b")

@@ -33,7 +33,9 @@ class Earlier:
 
     def verdict(self, needs: str) -> Verdict:
         """`needs` completes "It needs ... ROW", as in "`out/app` from"."""
-        if self.failed:
+        if does(self.command, "system-packages"):
+            advice = "can't install system packages in the sandbox. Install them on the runner."
+        elif self.failed:
             advice = "failed. Fix that row first."
         elif self.command.can_be_ticked:
             advice = f"was skipped. Tick it (`--include {self.command.source}`), or leave this row out too."

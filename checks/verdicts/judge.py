@@ -16,7 +16,12 @@ _LONGEST_EVIDENCE = 400
 def judge(attempt: Attempt, context: Context) -> Result:
     found = (*notes(attempt, context), *(regressions(attempt, context.previous) if context.previous else ()))
     result = Result(
-        attempt.command, "pass", exit=attempt.exit, duration_ms=attempt.duration_ms, tail=tail(attempt.output), notes=found
+        attempt.command,
+        "pass",
+        exit=attempt.exit,
+        duration_ms=attempt.duration_ms,
+        tail=tail(attempt.output),
+        notes=found,
     )
     if attempt.exit == 0 and not attempt.timed_out:
         return result

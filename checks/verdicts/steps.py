@@ -14,11 +14,12 @@ StepKind = Literal[
 ]  # fmt: skip
 
 _NOT_A_BUILD = r"(?!.*\b(?:\w*tests?|check\w*|lint\w*|format|fmt|\w*clean|help|(?:un)?install|run|serve)\b)"
-_FLAGS = r"(?: -\S+)*"
+_FLAGS = r"(?: --(?:prefix|cwd|omit|include|only|registry|loglevel) [^\s-]\S*| -\S+(?: \d+)?){0,12}"
 _PIP = r"(?:uv )?pip[\d.]* (?:\S+ )*?install"
 # Each pattern is matched against one call, written as its program and arguments with single spaces.
 _STEPS: tuple[tuple[StepKind, str], ...] = (
-    ("node-deps", rf"(?:npm|pnpm|bun|yarn) (?:install|i|ci|install-test|it){_FLAGS}$|yarn{_FLAGS}$"),
+    ("node-deps", rf"(?:npm|pnpm|bun|yarn){_FLAGS} (?:install|i|ci|install-test|it){_FLAGS}$"),
+    ("node-deps", rf"yarn{_FLAGS}$"),
     ("python-deps", rf"{_PIP} (?:.* )?(?:-[re]|--requirement|--editable|--group|\.)"),
     ("python-deps", r"(?:uv|pdm|pipenv) sync|(?:poetry|pdm|pipenv|flit) install|pip-sync|(?:conda|mamba) env create"),
     ("python-deps", r"(?:python[\d.]* )?setup\.py (?:install|develop)"),

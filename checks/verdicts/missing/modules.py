@@ -10,7 +10,7 @@ from checks.verdicts.earlier import installs, missed, missed_step, passed_step
 from checks.verdicts.failure import Clue, Failure, Verdict
 from checks.verdicts.manifests import Declared
 from checks.verdicts.missing.paths import from_an_earlier_row, missing_path
-from checks.verdicts.missing.programs import not_installed, program_verdict
+from checks.verdicts.missing.programs import not_installed, program_verdict, runners_own_tool
 from checks.verdicts.names import nearest, normal, package_in
 from checks.verdicts.steps import steps_of
 
@@ -30,6 +30,8 @@ def missing_python_module(failure: Failure, clue: Clue) -> Verdict | None:
         return Verdict("environment", f"The runner's Python was built without `{top}`. Install a complete one.")
     if row := missed(failure, lambda row: installs(row.command, top)):
         return row.verdict(f"`{top}` from")
+    if verdict := runners_own_tool(failure):
+        return verdict
     if source := _own_module(failure, top):
         return _own_python_module(failure, module, source, typed)
     if provider := failure.manifests.provider(top, "python"):

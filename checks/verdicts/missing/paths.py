@@ -136,12 +136,30 @@ def already_exists(failure: Failure, clue: Clue) -> Verdict | None:
 def _the_docs_path(failure: Failure, path: str) -> Verdict:
     if "placeholder" in failure.command.hints and _PLACEHOLDER.search(path):
         return Verdict("unknown", f"`{path}` stands for a path of the reader's. Leave this row out.")
-    if path.startswith("/") and not path.startswith("/tmp/"):
+    if _is_from_a_release(failure, path):
+        advice = f"`{path}` comes with a release's download, and a run uses a checkout. Leave these rows out."
+        return Verdict("environment", advice)
+    if path.startswith("/") and not path.startswith("/tmp/") and re.search(r"[\s=][/~]|^[/~]|\$", failure.command.text):
         return Verdict("environment", f"`{path}` is outside the checkout: the runner lacks it or its sandbox hides it.")
-    advice = _nearest(failure, path) or "Correct the path, or add the step that makes it."
-    if not any(call.path.endswith(posixpath.basename(path)) or call.program == "cd" for call in failure.calls):
-        advice += " If it is only an example, put `<!-- countersign: skip -->` before its block."
+    if path == "configure" and failure.has("configure.ac"):
+        return Verdict(
+            "doc", "A checkout has no `configure` until it is generated. Add `autoreconf -i` before this row."
+        )
+    advice = _nearest(failure, path) or (
+        "Correct the path, or add the step that makes it. "
+        "If it is only an example, put `<!-- countersign: skip -->` before its block."
+    )
     return Verdict("doc", f"The repository has no `{path}`, and no earlier row makes it. {advice}")
+
+
+def _is_from_a_release(failure: Failure, path: str) -> bool:
+    """A doc that explains both ways to build is right about each, though only one of them can work here."""
+    if re.fullmatch(rf"(?i){re.escape(failure.context.batch.repo)}-v?[\dx][\w.]*(?:\.tar\.\w+|\.tgz|\.zip)?", path):
+        return True
+    generated = path == "configure" and (failure.has("configure.ac") or failure.has("configure.in"))
+    return generated and bool(
+        re.search(r"(?i)tarball|autoreconf|autogen|bootstrap", failure.text(failure.command.file))
+    )
 
 
 def _nearest(failure: Failure, path: str) -> str:
@@ -166,7 +184,9 @@ def _looks_built(failure: Failure, path: str) -> bool:
     sources = (failure.has(f"{path}.{ending}") for ending in ("c", "cc", "cpp", "go", "rs"))
     if name == failure.context.batch.repo or not failure.has_folder(failure.folder) or any(sources):
         return True
-    return any(_mentions(failure.text(file), name) for file in _BUILD_FILES) and not name.endswith((".sh", ".py"))
+    # As a rule's target, a variable's value or an output, or ignored by git: not merely mentioned.
+    product = re.compile(rf"(?m)(?:^|(?:-o|[>=(])[ \t]*['\"]?)[\w./$()-]*?(?<![\w.-]){re.escape(name)}(?![\w.-])")
+    return not name.endswith((".sh", ".py")) and any(product.search(failure.text(file)) for file in _BUILD_FILES)
 
 
 def _makes(failure: Failure, row: Earlier, path: str) -> bool:

@@ -5,7 +5,7 @@ import re
 
 from checks.execution.tools import missing_programs
 from checks.verdicts.advice import how_to_install, known_way
-from checks.verdicts.earlier import defines, installs, missed, missed_step, named, passed_step
+from checks.verdicts.earlier import defines, installs, missed, missed_step, named, passed_step, rows_before
 from checks.verdicts.failure import Clue, Failure, Verdict
 from checks.verdicts.manifests import Declared
 from checks.verdicts.missing.paths import missing_path
@@ -13,6 +13,7 @@ from checks.verdicts.names import nearest
 from checks.verdicts.steps import StepKind, does
 
 _INSTALLED_BY: dict[str, StepKind] = {"python": "python-deps", "node": "node-deps", "ruby": "ruby-deps"}
+_PYTHON_TOOLS = ("pytest", "py.test", "nosetests", "coverage", "sphinx-build", "mkdocs", "mypy", "pylint")
 _EXIT_127 = r"(?:Error|code|status|exit|returned):? 127\b"
 
 
@@ -87,10 +88,26 @@ def not_installed(failure: Failure, name: str, provider: Declared) -> Verdict:
     return Verdict("doc", f"{declared}, but the documented set-up doesn't install it. Add `{install}` before this row.")
 
 
+def runners_own_tool(failure: Failure) -> Verdict | None:
+    """A Python tool that no row installed is the runner's own copy, which can't import what the run did install."""
+    done = [row.command for row in rows_before(failure) if row.passed and does(row.command, "python-deps", "packages")]
+    for call in failure.calls if done else ():
+        name, provider = call.program, failure.manifests.provider(call.program, "python")
+        if name not in _PYTHON_TOOLS or call.wrappers or "/" in call.path or any(installs(row, name) for row in done):
+            continue
+        # What sets its install apart from a plain one: an extra, a group or a requirements file.
+        mark = re.search(r"\[(.+)\]|(?:-r|--group) (\S+)", provider.install) if provider else None
+        if provider is None or (mark and not any((mark[1] or mark[2]) in row.text for row in done)):
+            advice = f"The runner's own `{name}` ran, and can't import what the run installed. Install `{name}` first."
+            return not_installed(failure, name, provider) if provider else Verdict("environment", advice)
+    return None
+
+
 def _outside_tool(failure: Failure, name: str) -> Verdict:
     if not known_way(name):
         # It may come with a dependency of a dependency, or with a script that sets up the shell.
-        row = missed_step(failure, "node-deps", "python-deps") or missed(
+        in_a_script = any(line.file.endswith("package.json") for line in failure.command.screening.unfolded)
+        row = missed_step(failure, "node-deps" if in_a_script else "python-deps") or missed(
             failure, lambda row: bool(re.match(r"(?:source|\.) |export PATH=", row.command.text))
         )
         if row:

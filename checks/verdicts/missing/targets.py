@@ -27,6 +27,8 @@ def missing_make_target(failure: Failure, clue: Clue) -> Verdict | None:
     if needer := re.search(r"needed by [`'](.+?)'", clue.line):
         advice = f"The target `{needer[1]}` needs `{name}`, which neither exists nor has a rule. Fix the Makefile."
         return from_an_earlier_row(failure, failure.locate(posixpath.join(folder, name))) or Verdict("project", advice)
+    if name == "Makefile":
+        return missing_file(name, failure, Clue(clue.line))
     typed = any(call.program.endswith("make") and name in call.args for call in failure.calls)
     if not typed or re.match(r"\S*make\[\d+\]", clue.line):
         row = missed_step(failure, "configure")
@@ -87,6 +89,11 @@ def missing_named(kind: str, failure: Failure, clue: Clue) -> Verdict | None:
     )
     advice = f"The nearest is `{hint[1]}`." if hint else "Correct its name, or remove the command."
     return Verdict("doc", f"There is no {kind} `{clue.name}`. {advice}")
+
+
+def missing_unittest(failure: Failure, clue: Clue) -> Verdict | None:
+    named = re.search(rf"\.{re.escape(clue.name)}\b", failure.command.text) and failure.find("_FailedTest")
+    return Verdict("doc", f"There is no test `{clue.name}`. Correct its name.") if named else None
 
 
 def unknown_word(failure: Failure, clue: Clue) -> Verdict | None:

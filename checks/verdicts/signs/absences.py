@@ -21,7 +21,10 @@ PROGRAMS = (
         programs.missing_program,
         (r"(?<!\S)([^\s:]+): [Cc]ommand not found", "bash: line 1: dotnet: command not found"),
         (r": (?:\d+|exec|eval): ([^\s:]+): not found$", "sh: 1: eslint: not found"),
-        (r"^g?make(?:\[\d+\])?: ([^\s:*]+): No such file or directory", "make: pandoc: No such file or directory"),
+        (
+            r"^g?make(?:\[\d+\])?: (?!\w*[Mm]akefile:)([^\s:*]+): No such file",
+            "make: pandoc: No such file or directory",
+        ),
         (
             rf"^(?:/usr/bin/env|env|xargs|time|nice|nohup|timeout): (?:[a-z ]+ )?{_PATH}: No such file",
             "/usr/bin/env: 'ruby': No such file or directory",
@@ -73,7 +76,7 @@ MODULES = (
     *signs(
         modules.missing_header,
         (
-            r"fatal error: '?([^\s':]+)'?(?:: No such file| file not found)",
+            r":\d+: fatal error: '?([^\s':]+)'?(?:: No such file| file not found)",
             "a.c:1:10: fatal error: zlib.h: No such file",
         ),
     ),

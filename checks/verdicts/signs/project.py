@@ -1,6 +1,7 @@
 """Signs that the project's own code failed. Within each table the most telling line comes first."""
 
 import re
+from dataclasses import replace
 
 from checks.verdicts.earlier import rows_before
 from checks.verdicts.failure import Clue, Failure, Verdict
@@ -39,17 +40,27 @@ def _does_not_compile(failure: Failure, clue: Clue) -> Verdict:
     return Verdict("project", "The code doesn't compile. Fix the error in the evidence first.")
 
 
-def _crashed(failure: Failure, clue: Clue) -> Verdict | None:
+def _crashed(failure: Failure, clue: Clue) -> Verdict:
     """An exception that nothing caught. In code that the doc itself spells out, it is the doc's."""
     frames = re.findall(r'(?m)^\s*File "([^"]+)"', failure.around(clue, 60, 0))
     inline = frames[-1:] in (["<string>"], ["<stdin>"]) or failure.find(r"^\[(?:eval|stdin)\]:\d")
     if inline and not failure.command.screening.unfolded and not does(failure.command, "packages", "python-deps"):
         return Verdict("doc", "The code in the doc itself raises this. Bring the example up to date.")
-    last = [line for _, line in failure.reported if re.match(_EXCEPTION, line)][-1]
-    return Verdict("project", "The project's code raised an exception. Fix it.", last if frames else clue.line)
+    return Verdict("project", "The project's code raised an exception. Fix it.")
+
+
+def _traceback(failure: Failure, _clue: Clue) -> Verdict | None:
+    """Python's decisive line ends the last traceback, whatever the exception is called."""
+    start = max(index for index, line in enumerate(failure.lines) if line.lstrip().startswith("Traceback (most"))
+    indent = failure.lines[start].partition("T")[0] + " "
+    ends = (index for index in range(start + 1, len(failure.lines)) if not failure.lines[index].startswith(indent))
+    end = next(ends, start)
+    return replace(_crashed(failure, Clue(failure.lines[end], index=end)), evidence=failure.lines[end])
 
 
 def _misused(failure: Failure, _clue: Clue) -> Verdict | None:
+    if failure.typed("-h") or failure.typed("--help"):
+        return Verdict("project", "It prints its help, as asked, but exits with an error. Make it exit 0.")
     if failure.command.screening.unfolded and not any("/" in call.path for call in failure.calls):
         return None
     if "placeholder" in failure.command.hints:
@@ -118,6 +129,7 @@ OTHERS = (
         ),
         (r"^Error: (?:Missing (?:argument|option)|Invalid value|Got unexpected)", "Error: Missing argument 'NAME'."),
     ),
+    *signs(_traceback, (r"^\s*Traceback \(most recent call last", "Traceback (most recent call last):")),
     *signs(_crashed, (_EXCEPTION, "ValueError: math domain error")),
     *signs(
         means("project", "The project's code crashed. Fix it."),

@@ -75,6 +75,7 @@ TARGETS = (
         partial(targets.missing_named, "test"),
         (r"^ERROR: not found: \S*::(\w+)", "ERROR: not found: /w/tests/test_a.py::test_gone"),
     ),
+    *signs(targets.missing_unittest, (r"has no attribute '(\w+)'", "AttributeError: module 'a' has no attribute 'B'")),
     *signs(
         partial(paths.missing_file, "Makefile"),
         (r"No targets specified and no makefile found", "make: *** No targets specified and no makefile found.  Stop."),
