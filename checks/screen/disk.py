@@ -20,15 +20,13 @@ class Disk:
     written: dict[str, Content] = field(default_factory=dict)
     unpacked: set[str] = field(default_factory=set)
     made_folders: set[str] = field(default_factory=set)
+    has_origins: bool = False  # Some written file was downloaded or decoded.
     _tools: dict[str, str] = field(default_factory=dict)  # Written files in a `bin` folder, by name.
-
-    @property
-    def has_writes(self) -> bool:
-        return bool(self.written)
 
     def write(self, path: str, content: Content) -> None:
         if path.startswith("/dev/") and not path.startswith("/dev/shm/"):
             return
+        self.has_origins |= content.downloaded or content.decoded
         earlier = self.written.get(path)
         self.written[path] = combined([earlier, content]) if earlier else content
         folder, name = posixpath.split(path)

@@ -56,7 +56,7 @@ class Running:
 
     def inputs(self) -> Content:
         """Anything that a filter we know nothing about might pass on."""
-        words = [word for word in self.invocation.words if word.parts or self.disk.has_writes]
+        words = [word for word in self.invocation.words if word.parts or self.disk.has_origins]
         return combined([self.stdin, *map(content_of, words), *map(self.read, words)]).changed
 
 

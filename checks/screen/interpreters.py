@@ -94,6 +94,7 @@ def _of_shell(words: list[Word]) -> Program | None:
 
 
 def _from_operands(program: Program, operands: list[Word]) -> Program:
-    program.file = operands[0] if operands and operands[0].text not in STDIN else None
+    has_file = operands and operands[0].text not in STDIN and not operands[0].text.startswith("-")
+    program.file = operands[0] if has_file else None
     program.arguments = operands
     return program

@@ -37,7 +37,6 @@ SAFE = (
         "markdownlint yamllint shellcheck shfmt hadolint actionlint bats rspec rubocop phpunit phpstan ctest ninja "
         "gcc g++ cc c++ clang clang++ clang-tidy clang-format rustc javac gofmt staticcheck golangci-lint cmake",
     ),
-    _safe("node --version", verbs="$", argument="--version|--help|-version"),
     _safe("git status", "git", "status|log|diff|show|describe|rev-parse|rev-list|ls-files|ls-tree|grep|blame|version"),
     _safe("cargo clippy", "cargo", "build|b|test|t|check|c|clippy|doc|bench|tree|metadata|nextest"),
     _safe("go vet ./...", "go", "build|test|vet|list|version|env|doc"),
@@ -91,7 +90,9 @@ _BOOK = RuleBook((*CHANGES, *NETWORK, *SAFE))
 def standing(invocation: Invocation) -> tuple[str, bool]:
     """Why it isn't safe, or nothing where it is, and whether it needs the network."""
     rules = _BOOK.matching(invocation)
-    if invocation.args in (["--version"], ["--help"], ["-v"], ["-V"]) and (rules or len(invocation.args[0]) > 2):
+    if invocation.args in (["--version"], ["--help"], ["-version"], ["-v"], ["-V"]) and (
+        rules or len(invocation.args[0]) > 2
+    ):
         return "", invocation.program in ("mvnw", "gradlew")  # These fetch their own program first.
     network = any(rule.name == "network" for rule in rules) and _OFFLINE.isdisjoint(invocation.args)
     reason = next((rule.reason for rule in rules if rule.reason), "")

@@ -24,6 +24,8 @@ def launch(tracer: Tracer, words: list[Word], frame: Frame) -> Content:
     name = words[0]
     invocation = Invocation(_program(name), words[1:])
     _check_name(tracer, name, frame)
+    if _may_vanish(name) and len(words) > 1 and not frame.place.depth:
+        launch(tracer, words[1:], replace(frame.child(), place=replace(frame.place, provided=True)))
     for rule in tracer.rules.matching(invocation):
         tracer.findings.add(rule, frame.place)
     defined = builtins.call_defined(tracer, words, frame)
@@ -57,6 +59,11 @@ def _program(name: Word) -> str:
     return program if program in ("Rscript", "GET") else program.lower().removesuffix(".exe")
 
 
+def _may_vanish(name: Word) -> bool:
+    """Where `$SUDO` is unset, `$SUDO rm x` runs `rm`."""
+    return len(name.parts) == 1 and any(part.kind == "variable" and not part.quoted for part in name.expansions)
+
+
 def _check_name(tracer: Tracer, name: Word, frame: Frame) -> None:
     following.check_origin(tracer, content_of(name), frame)
     # Scripts and Makefiles name nearly every tool through a variable, so there only a name we can't tell counts.
@@ -75,7 +82,7 @@ def _check_arguments(tracer: Tracer, invocation: Invocation, wrapped: list[Wrapp
     )
     for rule in flag_rules(own):
         tracer.findings.add(rule, frame.place)
-    if invocation.program not in flows.ONLY_NAME_PATHS:
+    if invocation.program not in flows.ONLY_NAME_PATHS and any(".ssh" in arg or ".aws" in arg for arg in own.args):
         is_search = invocation.program in ("grep", "egrep", "rg", "git") and not {"-e", "-f"} & set(own.args)
         pattern = read_arguments(own.words).operands[: 1 if invocation.program != "git" else None] if is_search else []
         for word in own.words:

@@ -29,16 +29,13 @@ GLOBAL_OPTIONS = {
 }
 
 
-@dataclass
 class Invocation:
     """One program with its arguments. A wrapper and the command inside it are two."""
 
-    program: str
-    words: Sequence[Word]  # The arguments.
-
-    @cached_property
-    def args(self) -> list[str]:
-        return [word.text for word in self.words]
+    def __init__(self, program: str, words: Sequence[Word]) -> None:
+        self.program = program
+        self.words = words
+        self.args = [word.text for word in words]
 
     @cached_property
     def verbs(self) -> str:
@@ -52,15 +49,23 @@ class Rule:
     name: str
     reason: str
     example: str
-    programs: str = ""  # Names, which spaces separate. None means any program.
+    programs: str = ""  # Names, which spaces separate. Empty means any program.
     verbs: str = ""  # A regular expression for the first operands.
     argument: str = ""  # A regular expression for any one whole argument.
     risk: Risk = "denied"
 
     def matches(self, invocation: Invocation) -> bool:
-        if self.argument and not any(re.fullmatch(self.argument, arg, re.DOTALL) for arg in invocation.args):
+        if self.argument and not any(map(self._argument.fullmatch, invocation.args)):
             return False
-        return not self.verbs or bool(re.match(f"(?:{self.verbs})(?: |$)", invocation.verbs))
+        return not self.verbs or bool(self._verbs.match(invocation.verbs))
+
+    @cached_property
+    def _argument(self) -> re.Pattern[str]:
+        return re.compile(self.argument, re.DOTALL)
+
+    @cached_property
+    def _verbs(self) -> re.Pattern[str]:
+        return re.compile(f"(?:{self.verbs})(?: |$)")
 
 
 class RuleBook:

@@ -60,7 +60,9 @@ class Shell:
 
     def readings(self, words: Sequence[Word]) -> int:
         """How many ways there are to fill in the variables of `words`."""
-        return max((len(self._values(part)) for word in words for part in word.expansions), default=1) or 1
+        return (
+            max((len(self._values(part)) for word in words if word.parts for part in word.expansions), default=1) or 1
+        )
 
     def expand(self, word: Word, reading: int, output: Callable[[Expansion], Content], *, splits: bool) -> list[Word]:
         """`word` with every value that is known in place. `output` gives that of a substitution."""
@@ -95,7 +97,7 @@ class Shell:
             return [content.text.rstrip("\n")]
         if expansion.kind == "other" and (name := re.match(r"\$\{!?(\w+)", expansion.text)):
             content = next((content_of(value).changed for value in self.variables.get(name[1], ())), content)
-        return [Computed(expansion.text, expansion.kind, content=content)]
+        return [Computed(expansion.text, expansion.kind, expansion.quoted, expansion.name, content=content)]
 
     def _values(self, expansion: Expansion) -> tuple[Word, ...]:
         name = expansion.name

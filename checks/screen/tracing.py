@@ -15,8 +15,8 @@ from checks.shell.syntax import TooComplex
 from checks.shell.words import joined
 from checks.targets.unfolding import Unfolder
 
-_STEPS_A_COMMAND = 20_000
-_STEPS_A_PLAN = 150_000
+_STEPS_A_COMMAND = 10_000
+_STEPS_A_PLAN = 50_000
 
 
 class Exhausted(TooComplex):
@@ -60,7 +60,8 @@ class Tracer:
         if not script.parses:
             self.findings.add(flows.DOES_NOT_PARSE, frame.place.at(first_line))
         output = self.steps(script.steps, frame)
-        self.steps(script.salvaged, frame.child() if script.salvaged else frame)
+        if script.salvaged:
+            self.steps(script.salvaged, frame.child())
         return output
 
     def steps(self, steps: Sequence[Step], frame: Frame) -> Content:
@@ -134,7 +135,7 @@ class Tracer:
                 frame = replace(frame, stdin=self._input(redirect, target, frame))
         output = self._compound(stage, frame) if isinstance(stage, Compound) else self._simple(stage, frame, reading)
         for word in (*stage.words, *(redirect.target for redirect in stage.redirects)):
-            for expansion in word.expansions:
+            for expansion in word.expansions if word.parts else ():
                 if expansion.text.startswith(">("):
                     self.steps(expansion.body, Frame(frame.shell.child(), frame.place, output))
         for redirect, target in redirects:
@@ -156,7 +157,9 @@ class Tracer:
         return NOTHING if target.text == "/dev/null" else self.disk.content(frame.shell.paths(target.text))
 
     def _simple(self, command: Simple, frame: Frame, reading: int) -> Content:
-        words = [field for word in command.words for field in self._expand(word, frame, reading)]
+        words = command.words
+        if any(word.parts for word in words):
+            words = [field for word in words for field in self._expand(word, frame, reading)]
         outer = dict(frame.shell.variables) if command.assignments and words else None
         for name, value in command.assignments:
             self.assign(name, self._value(value, frame, reading), frame)

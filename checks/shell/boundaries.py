@@ -50,6 +50,9 @@ class _Open:
     state: str = ""  # In a `case`: "subject", "pattern" or "body".
 
 
+_OUTSIDE = _Open("", 0)
+
+
 @dataclass
 class Scan:
     """One complete command from `position`, or with `run_to_end` all of them."""
@@ -77,6 +80,10 @@ class Scan:
     def is_complete(self) -> bool:
         return not (self.open or self.continues or self._awaited)
 
+    @property
+    def _innermost(self) -> _Open:
+        return self.open[-1] if self.open else _OUTSIDE
+
     def run(self) -> "Scan":
         """Stops at the newline that ends the command, or at the end of the text."""
         while self.position < len(self.text):
@@ -86,6 +93,8 @@ class Scan:
             token = _TOKEN.match(self.text, self.position)
             assert token  # Every character starts some token.
             self.position = token.end()
+            if token.lastgroup == "blank":
+                continue
             if token.lastgroup == "newline" and self._newline():
                 self.position -= self.text[self.position - 1] == "\n"
                 break
@@ -148,7 +157,7 @@ class Scan:
             self._keyword(word, start, at_command)
 
     def _keyword(self, word: str, start: int, at_command: bool) -> None:
-        top = self.open[-1] if self.open else _Open("", 0)
+        top = self._innermost
         if top.state == "subject":
             if word == "in":
                 top.state = "pattern"
@@ -172,7 +181,7 @@ class Scan:
         self._expect_command(continues=operator in ("&&", "||", "|", "|&"))
 
     def _parenthesis(self, token: str, start: int) -> None:
-        top = self.open[-1] if self.open else _Open("", 0)
+        top = self._innermost
         in_word = self.text[start - 1 : start] in ("=", "@", "?", "*", "+", "!")
         if token == "(":
             if in_word or top.state != "pattern":
@@ -233,7 +242,7 @@ class Scan:
 
     def _newline(self) -> bool:
         """Whether it ends the whole command."""
-        top = self.open[-1] if self.open else _Open("", 0)
+        top = self._innermost
         in_list = top.kind in ("[[", "=(") or top.state in ("subject", "pattern")
         if self._word_end is not None and not in_list:
             self.ends.append(self._word_end)

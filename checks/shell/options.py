@@ -2,8 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from checks.shell.model import Word
+
+
+@cache
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
 
 
 @dataclass
@@ -13,10 +19,10 @@ class Arguments:
 
     def has(self, names: str) -> bool:
         """Whether any of the options in `names`, which spaces separate, was given."""
-        return any(name in names.split() for name, _ in self.options)
+        return any(name in _names(names) for name, _ in self.options)
 
     def values(self, names: str) -> list[Word]:
-        return [value for name, value in self.options if value and name in names.split()]
+        return [value for name, value in self.options if value and name in _names(names)]
 
     def value(self, names: str) -> Word | None:
         return next(reversed(self.values(names)), None)
@@ -24,7 +30,7 @@ class Arguments:
 
 def read_arguments(words: Sequence[Word], valued: str = "", *, stop: bool = False, last: str = "") -> Arguments:
     """`valued` lists the options that take a value. Options end at one in `last`, or with `stop` at an operand."""
-    takes_value, ends = valued.split(), last.split()
+    takes_value, ends = _names(valued), _names(last)
     arguments = Arguments()
     remaining = iter(words)
     for word in remaining:
@@ -43,7 +49,7 @@ def read_arguments(words: Sequence[Word], valued: str = "", *, stop: bool = Fals
     return arguments
 
 
-def _options(word: Word, takes_value: list[str]) -> list[tuple[str, Word | None]]:
+def _options(word: Word, takes_value: frozenset[str]) -> list[tuple[str, Word | None]]:
     name, equals, _ = word.text.partition("=")
     if name.startswith("--") or (len(name) > 2 and name in takes_value):
         return [(name, word.after(len(name) + 1) if equals else None)]

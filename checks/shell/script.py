@@ -35,7 +35,8 @@ _REDIRECTS = frozenset(("file_redirect", "herestring_redirect"))
 _SUBSTITUTIONS = frozenset(("command_substitution", "process_substitution"))
 _EXPANSIONS = _SUBSTITUTIONS | {"simple_expansion", "expansion", "arithmetic_expansion"}
 _VARIABLE = re.compile(r"\$(\w+|[@*])|\$\{(\w+|[@*])(?:\[[@*0]\])?(?::?[-=](.*)|:?\?.*)?\}", re.DOTALL)
-_ONLY_WORDS = re.compile(r"[\w./][\w./-]*(?: +[\w./=:,@%+~^-]+)*(?: +#.*)?")
+_PLAIN_WORD = r"""(?:[\w./=:,@%+~^-]++|'[^'\n]*'|"[^"$`\\\n]*")++"""
+_ONLY_WORDS = re.compile(rf"([\w./][\w./-]*(?: +{_PLAIN_WORD})*+)(?: +#.*)?")  # Most commands need no parser.
 _KEYWORDS = re.compile(r"if|then|elif|else|fi|for|select|while|until|do|done|case|esac|in|function|[{}!]")
 _IN_HEREDOC = re.compile(r"\\([\\$`\n])|\$[A-Za-z_]\w*|\$\{\w+\}")
 
@@ -43,8 +44,9 @@ _IN_HEREDOC = re.compile(r"\\([\\$`\n])|\$[A-Za-z_]\w*|\$\{\w+\}")
 @lru_cache(maxsize=1024)
 def read_script(text: str, first_line: int = 0) -> Script:
     """The result is shared between callers, who must not change it. Raises `TooComplex`."""
-    if _ONLY_WORDS.fullmatch(text) and not _KEYWORDS.fullmatch(text.partition(" ")[0]):
-        return Script([Step([Simple([Word(word) for word in text.partition("#")[0].split()], first_line)])])
+    if (plain := _ONLY_WORDS.fullmatch(text)) and not _KEYWORDS.fullmatch(text.partition(" ")[0]):
+        words = [word for typed in re.findall(_PLAIN_WORD, plain[1]) for word in read_words([typed])]
+        return Script([Step([Simple(words, first_line)])])
     syntax = parse(text)
     reader = _Reader(syntax, first_line, syntax.parses)
     steps = reader.steps([syntax.root] if syntax.root.is_error else syntax.root.children)

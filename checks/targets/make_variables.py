@@ -34,7 +34,7 @@ _BUILT_IN = {
 # Values that only the shell knows stand as one private-use word, so that make's functions can't cut them apart.
 HERE = "\ue000here\ue001"
 _MARK = re.compile("\ue000(\\w*)\ue001")
-_MAX_EXPANSIONS = 200_000
+_MAX_EXPANSIONS = 100_000
 _MAX_LENGTH = 2**20
 
 
@@ -97,7 +97,8 @@ _FUNCTIONS: dict[str, tuple[int, Callable[..., str]]] = {
 
 def split_outside(text: str, separators: str, limit: int = -1) -> list[str]:
     """`text` cut at each of `separators` that stands outside parentheses and braces."""
-    pieces, start, depth = [], 0, 0
+    pieces: list[str] = []
+    start = depth = 0
     for found in re.finditer(f"[(){{}}{re.escape(separators)}]", text):
         if found[0] in "(){}":
             depth = depth + 1 if found[0] in "({" else max(depth - 1, 0)
@@ -175,6 +176,8 @@ class Variables:
     def _reference(self, text: str) -> str:
         if call := re.match(r"([a-z-]+)[ \t]+", text):
             return self._function(call[1], text[call.end() :])
+        if ":" not in text:
+            return self._value(self.expand(text) if "$" in text else text)
         name, *change = split_outside(text, ":", 1)
         value = self._value(self.expand(name))
         old, equals, new = self.expand("".join(change)).partition("=")

@@ -61,6 +61,7 @@ eval 'rm x'
 trap 'rm -f $tmp' EXIT
 alias tidy='rm -r build'
 X=rm; $X x
+$SUDO rm x
 F=--force; git checkout $F main
 env -i -u A B=1 nice -n 5 timeout -k 1 5 stdbuf -oL rm x
 env -S 'rm x'

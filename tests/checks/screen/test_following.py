@@ -227,7 +227,8 @@ def test_indirection_past_the_limit_is_for_review_and_names_the_limit(monkeypatc
     assert level("sh 0.sh", files=files) == "ok"
 
 
-def test_definitions_that_multiply_end_in_review():
+def test_definitions_that_multiply_end_in_review(monkeypatch):
+    monkeypatch.setattr("checks.screen.tracing._STEPS_A_COMMAND", 1000)
     variables = "".join(f"V{n} = $(V{n + 1})$(V{n + 1})\n" for n in range(40))
     functions = "".join(f"f{n}() {{ f{n + 1}; f{n + 1}; }}\n" for n in range(40))
     check({"Makefile": variables + "all:\n\techo $(V0)\n", "a.sh": functions + "f0"}, ["make", "sh a.sh"], [])
