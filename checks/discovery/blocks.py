@@ -25,7 +25,9 @@ _FENCE = re.compile(r"^[ \t]*(?:```|~~~\w)", re.MULTILINE)
 _COMPOUND = Rules(r"(?s:for \w+ in .*\bdo\b|(?:if|while) .*\b(?:then|do)\b.*\b(?:fi|done)\b)|\. \S+/")
 _TRAILING_COMMENT = re.compile(r"""\s#\s*([^'"\n]*+(?:'[^'"\n]*+)?)$""")
 _SETTING = Rules(r"""\w+=(?:"[^"$]*"|'[^']*'|<[^<>]*>|[^\s$`"'])*+(?:\s+#.*)?""")
-_START_UP_LINE = Rules(r"(?:export|alias|source|\.|eval|if|function|autoload|complete) |compinit|\w+=|[\w-]+ ?\(\)")
+_START_UP_LINE = Rules(r"(?:export|alias|source|\.|\[+|eval|if|function|autoload|complete) |compinit|\w+=|[\w-]+ ?\(\)")
+_LIST_ENTRY = Rules(r"[\w@*][\w@*./^~-]*")
+_NAMES_A_LIST = Rules(r"\b(?:add|put|list)\w*\b.*\bfile\b|\bper line\b|# \S*/\S+$", any_case=True)
 _SHELL_SCRIPT = Rules(r"#!.*\b(?:ba|z)?sh\b")
 _NAMES_A_SCRIPT = Rules(r"\b(?:script|file|hook|example)\b", any_case=True)
 _NAMES_SETTINGS = Rules(r"\benv|config|rc\b", any_case=True)
@@ -122,6 +124,8 @@ def _is_a_file(block: Block, statements: list[Statement], lead: str) -> bool:
     first_line = block.text.lstrip()[:300].partition("\n")[0]
     if first_line.startswith("#!"):
         return not _SHELL_SCRIPT.start(first_line) or _NAMES_A_SCRIPT.occur_in(lead)
+    if len(statements) > 1 and all(_LIST_ENTRY.cover(statement.text) for statement in statements):
+        return _NAMES_A_LIST.occur_in(f"{lead} {first_line}")
     if not all(_START_UP_LINE.start(statement.text) for statement in statements):
         return False
     comment = first_line if first_line.startswith("#") else ""
@@ -138,7 +142,8 @@ def _without_output(text: str, statements: list[Statement], programs: Programs) 
     """Once output or source has begun, only a known program or a comment shows that commands have resumed."""
     lines = text.split("\n")
     margin = _indent(lines[statements[0].line])
-    kept, in_output = [], False
+    kept: list[Statement] = []
+    in_output = False
     for statement in statements:
         kind = lookalike(statement.text)
         if kind or _is_prose(statement.text, programs) or (kept and _is_echoed(statement.text, kept[-1].text)):

@@ -10,7 +10,7 @@ _GOOD = (
 )
 _SCRIPT = rf"(?:[\w-]*[_-])?(?:{_GOOD}|configure|autogen|runtests)(?:[_-][\w-]+)?(?:\.\w+)?"
 _WORK = CallRules(rf"""
-    {TASK_RUNNERS} => (?!(?:add|i|install|exec|dlx|x|create|require) )(?:.* )?(?:[\w-]+[:_-])?{_GOOD}(?:[:_-]\S+)?
+    {TASK_RUNNERS} => (?!(?:add|i|install|exec|dlx|x|create|require) )(?:.* )?(?:[\w-]+[:_-])?{_GOOD}(?:[:_/-]\S+)?
     make gmake ninja yarn bundle rake scons => (?:(?:-C \S+|-\S+|\d+|\w+=\S*) ?)*$
     bash sh python node ruby => (?:\S*/)?{_SCRIPT}
     git => submodule (?:update|init)

@@ -3,33 +3,14 @@
 from checks.discovery.discover import discover
 from checks.discovery.hints.platforms import Runner
 from checks.plans import Reading
-from checks.trees import Entry, Tree
+from tests.support.trees import MemoryTree
 
 DEBIAN = Runner(frozenset({"linux", "debian"}), lambda program: False)
 WIDGET = Reading("widget", ("https://example.com/acme/widget.git",))
 
 
-class Files(Tree):
-    commit = None
-
-    def __init__(self, files):
-        self.files = {path: text.encode() if isinstance(text, str) else text for path, text in files.items()}
-
-    def _list(self):
-        return dict.fromkeys(self.files, Entry("file"))
-
-    def _size(self, path):
-        return len(self.files[path])
-
-    def _content(self, path):
-        return self.files[path]
-
-    def _link_target(self, path):
-        raise AssertionError("There are no links.")
-
-
 def plan_of(files, reading=WIDGET, runner=DEBIAN):
-    return discover(Files(files), reading, runner)
+    return discover(MemoryTree(files), reading, runner)
 
 
 def rows(text, name="README.md", **how):

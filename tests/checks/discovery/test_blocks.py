@@ -108,6 +108,8 @@ def test_output_between_commands_is_left_out(noise):
         ("To see the output:", "widget show", True),
         ("Add this to your `~/.zshrc`:", 'eval "$(widget init)"', False),
         ("Create a `.env` file:", "TOKEN=abc", False),
+        ("Add these to your `~/.bashrc`:", "[ -s a.sh ] && . a.sh", False),
+        ("Add the packages, one per line:", "rimraf\nleft-pad@1.0", False),
         ("Add it to your `~/.zshrc`:", "echo 'widget init' >> ~/.zshrc", True),
         ("Save this script as `go.sh`:", "#!/bin/sh\nmake", False),
         ("Never run this:", "make deploy", False),
