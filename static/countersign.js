@@ -59,10 +59,12 @@ document.addEventListener("submit", (event) => {
   else form.sentAt = event.timeStamp;
 });
 
-// An answer without the wanted part is another page, such as the sign-in form or an error. Show it whole.
+// The sign-in form, or an error page without the wanted part, can't be swapped in. Reloading shows it whole.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   const part = detail.requestConfig?.elt.closest("[hx-select]")?.getAttribute("hx-select");
-  if (!part || new DOMParser().parseFromString(detail.serverResponse, "text/html").querySelector(part)) return;
+  if (!part || !detail.shouldSwap) return;
+  const signedOut = new URL(detail.xhr.responseURL).pathname === "/sign-in/";
+  if (!signedOut && new DOMParser().parseFromString(detail.serverResponse, "text/html").querySelector(part)) return;
   detail.shouldSwap = false;
   location.reload();
 });

@@ -4,46 +4,47 @@
 
 let unsent = false;
 let sending = false;
+let halfTyped = null;
 let timer;
+
+function noteChange({ target }) {
+  if (!target.closest("#preview") || target.closest("#decision")) return;
+  [unsent, halfTyped] = [true, null];
+  document.getElementById("approve")?.setAttribute("disabled", "");
+  clearTimeout(timer);
+  timer = setTimeout(send, 150);
+}
 
 function send() {
   const chooser = document.getElementById("chooser");
-  const numbers = [...document.querySelectorAll("#options input")];
-  if (sending || !chooser || !numbers.every((input) => input.reportValidity())) return;
+  const settings = [...document.querySelectorAll("#options input")];
+  if (sending || !chooser || !settings.every((input) => input.reportValidity())) return;
   [unsent, sending] = [false, true];
   htmx.trigger(chooser, "choose");
 }
 
-document.addEventListener("change", ({ target }) => {
-  if (!target.closest("#preview") || target.closest("#decision")) return;
-  unsent = true;
-  document.getElementById("approve")?.setAttribute("disabled", "");
-  clearTimeout(timer);
-  timer = setTimeout(send, 150);
-});
+document.addEventListener("change", noteChange);
+document.addEventListener("input", ({ target }) => (halfTyped = target.type === "number" ? target : null));
+document.addEventListener("focusout", (event) => event.target === halfTyped && noteChange(event));
+document.addEventListener("submit", () => clearTimeout(timer));
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (detail.requestConfig?.elt.id !== "chooser") return;
+  if (detail.requestConfig?.elt.id !== "chooser" || !detail.shouldSwap) return;
   const answer = new DOMParser().parseFromString(detail.serverResponse, "text/html");
   const digest = answer.querySelector("#preview [name=digest]");
-  const typing = document.activeElement.matches("#options [type=number]") && document.activeElement.dataset.edited;
-  if ((unsent || typing) && digest && !answer.querySelector("#main > [role=alert]")) {
+  if ((unsent || halfTyped) && digest && !answer.querySelector("#main > [role=alert]")) {
     // This answer predates the person's latest change, and showing it would undo that.
     detail.shouldSwap = false;
     document.querySelector("#preview [name=digest]").value = digest.value;
     return;
   }
-  unsent = false;
-
-  // Opened before the swap, since htmx can't give the focus back to a field inside a closed fold.
+  [unsent, halfTyped] = [false, null];
+  // Folds are opened before the swap, since htmx can't give the focus back to a field inside a closed one.
   for (const { id, open } of document.querySelectorAll("#preview details[id]")) {
     answer.getElementById(id)?.toggleAttribute("open", open);
   }
   detail.serverResponse = answer.documentElement.outerHTML;
 });
-
-document.addEventListener("input", ({ target }) => (target.dataset.edited = "yes"));
-document.addEventListener("change", ({ target }) => delete target.dataset.edited);
 
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   if (detail.requestConfig?.verb !== "post") return;

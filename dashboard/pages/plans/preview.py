@@ -55,19 +55,21 @@ def _unread(request: HttpRequest, plan: Plan, context: dict[str, Any]) -> HttpRe
         stage = "no-worker"
     if request.GET.get("shown") == stage:
         return HttpResponse(status=204)
-    return render(request, "plan/unread.html", context | {"stage": stage})
+    cause, _, detail = plan.error.partition("\n")
+    return render(request, "plan/unread.html", context | {"stage": stage, "cause": cause, "detail": detail})
 
 
 def _rows(batch: Batch, waiting: bool) -> dict[str, Any]:
     changes = changes_since_approval(batch) if waiting else None
-    remarks = {change.command.id: change.remark for change in changes.changed} if changes else {}
+    changed = changes.changed if changes else ()
+    marks = {each.command.id: "New" if each.remark.startswith("new") else "Changed" for each in changed}
     rows = batch.content.rows
     found = [row for row in rows if not row.included]
     runner = batch.plan.runner
     return {
         "changes": changes,
         "content": batch.plan.content_of(batch.source),
-        "groups": grouped(batch, (row for row in rows if row.included), remarks),
+        "groups": grouped(batch, (row for row in rows if row.included), marks),
         "listed": len(rows) - len(found),
         "found_groups": grouped(batch, found, {}),
         "found": len(found),

@@ -13,7 +13,7 @@ from dashboard.runs.models import Batch
 @dataclass(frozen=True)
 class ShownRow:
     row: Row
-    change: str  # How it differs from the last approval.
+    change: str  # "New" or "Changed" since the last approval, or empty.
     missing_tools: tuple[str, ...]
 
     @property

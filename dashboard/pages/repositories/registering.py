@@ -23,7 +23,7 @@ MAX_LISTED = 200
 class RepositoryForm(forms.Form):
     url = forms.CharField(
         label="Git URL",
-        help_text="An https or ssh URL. For a private repository, add its token or deploy key in its settings next.",
+        help_text="An https or ssh URL. For a private repository, add its token or deploy key under Secrets next.",
         widget=forms.TextInput({**VERBATIM, "placeholder": "https://github.com/OWNER/NAME", "autofocus": True}),
     )
     branch = forms.CharField(

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -53,7 +52,6 @@ def again(request: HttpRequest, pk: int) -> HttpResponse:
     run = find_run(request, pk)
     with refusals_as_messages(request):
         plan = planning.request_again(actor_of(request), run, stop_early="to_the_end" not in request.POST)
-        messages.info(request, "Running it again needs a new approval of the whole batch.")
         return redirect("plan", plan.pk)
     return redirect("run", pk)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from django import template
 from django.template import RequestContext
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -18,6 +18,8 @@ from dashboard.pages.statuses import LOOKS
 from dashboard.repos.models import Repository
 from dashboard.runs.inbox import waiting_for
 from dashboard.runs.models import Run
+
+_OUR_OPENINGS = ("it ", "its ", "a ", "an ", "the ", "this ", "new since", "changed since")
 
 register = template.Library()
 register.simple_tag(icon)
@@ -63,7 +65,9 @@ def when(moment: datetime | None, style: str = "relative") -> str:
 
 @register.filter
 def sentence(phrase: str) -> str:
-    return phrase[:1].upper() + phrase[1:] + ("" if phrase.endswith((".", "?")) else ".")
+    """With a full stop, and a capital unless it starts with a name from a command, whose case matters."""
+    start = phrase[:1].upper() if phrase.startswith(_OUR_OPENINGS) else phrase[:1]
+    return start + phrase[1:] + ("" if phrase.endswith((".", "?")) else ".")
 
 
 @register.filter
@@ -92,7 +96,7 @@ def settings_tabs(context: RequestContext) -> dict[str, Any]:
 def _links(context: RequestContext, entries: Iterable[tabs.Tab], *args: int) -> list[dict[str, Any]]:
     """The tabs that this person may open. The current one has the longest URL that the page's own starts with."""
     links: list[dict[str, Any]] = [
-        {"label": tab.label, "name": tab.url_name, "url": _url(tab.url_name, args)}
+        {"label": tab.label, "name": tab.url_name, "url": reverse(tab.url_name, args=args)}
         for tab in entries
         if has_role(context["user"], tab.role)
     ]
@@ -100,10 +104,3 @@ def _links(context: RequestContext, entries: Iterable[tabs.Tab], *args: int) -> 
     above = [link for link in links if path.startswith(link["url"])]
     current = max(above, key=lambda link: len(link["url"]), default=None)
     return [link | {"current": link is current} for link in links]
-
-
-def _url(name: str, args: tuple[int, ...]) -> str:
-    try:
-        return reverse(name, args=args)
-    except NoReverseMatch:
-        return "#"

@@ -7,6 +7,13 @@ from tests.support.browser import Tabs, WebServer, chromium, session_cookie
 from tests.support.dashboard import person
 
 
+@pytest.fixture(autouse=True)
+def quick_reading(monkeypatch):
+    """Plans are read in this process, and with no heartbeat, which would wait for the test's own transaction."""
+    monkeypatch.setattr("checks.reading.isolated", lambda work: work())
+    monkeypatch.setattr("dashboard.runs.worker.reading.HEARTBEAT_SECONDS", 3600)
+
+
 @pytest.fixture
 def signed_in(db):
     """Django's test client, as the person with that role."""

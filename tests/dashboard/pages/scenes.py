@@ -19,7 +19,7 @@ README = f"""# Widget
 make test
 echo '{MARKUP}'
 make tset
-git commit --allow-empty -m checked && rm -rf build
+echo 'a\u202eb'
 sudo make install
 ```
 

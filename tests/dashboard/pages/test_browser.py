@@ -10,7 +10,7 @@ from dashboard.runs.models import Decision, Run
 from tests.dashboard.pages.routes import ROUTES, make_world
 from tests.dashboard.pages.scenes import MAKEFILE, MARKUP, WIDGET, passes, prints, ticked
 from tests.support.browser import PHONE, assert_accessible
-from tests.support.dashboard import approved, executed, person, planned, registered
+from tests.support.dashboard import approved, executed, person, planned, read, registered
 from tests.support.repositories import readme
 from tests.support.runs import need_sandbox
 from tests.support.site import PASSWORD
@@ -82,7 +82,7 @@ def test_two_people_approve_the_same_batch(plan, visit):
 
 def test_ticks_made_while_one_is_being_saved_are_all_kept_with_the_focus_and_the_note(plan, visit):
     page, held = visit(person("approver"), f"/plans/{plan.pk}/"), []
-    page.get_by_label("Note").fill("Only the last")
+    page.get_by_label("Note").fill("Not the first")
     page.route("**/choose/", lambda route: held.append(route), times=1)
     with page.expect_request("**/choose/"):
         page.get_by_label("echo one").uncheck()
@@ -91,9 +91,20 @@ def test_ticks_made_while_one_is_being_saved_are_all_kept_with_the_focus_and_the
     held[0].continue_()
     expect(page.locator("#approve")).to_have_text("Approve and run 1 command")
     expect(page.get_by_label("echo two")).to_be_focused()
-    page.locator("#approve").click()
+    page.keyboard.press("Space")
+    page.get_by_role("button", name="Approve and run 2 commands").click()
     page.wait_for_url("**/runs/*/")
-    assert (ticked(plan), Decision.objects.get().note) == (["echo three"], "Only the last")
+    assert (ticked(plan), Decision.objects.get().note) == (["echo two", "echo three"], "Not the first")
+
+
+def test_a_plan_that_is_being_read_turns_into_its_preview_without_a_reload(plan, visit):
+    unread = planning.request_plan(person("member"), plan.repository)
+    page = visit(person("approver"), f"/plans/{unread.pk}/")
+    page.evaluate("window.sameDocument = true")
+    page.wait_for_event("response", lambda response: response.status == 204)
+    read(unread)
+    expect(page.get_by_label("echo one")).to_be_checked()
+    assert page.evaluate("window.sameDocument")
 
 
 def test_enter_in_a_setting_saves_it_and_never_approves(plan, visit):

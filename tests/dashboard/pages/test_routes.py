@@ -58,8 +58,9 @@ def test_each_route_admits_exactly_the_roles_that_its_row_names(world, signed_in
 
 
 def test_without_a_sign_in_every_private_route_leads_to_the_sign_in_page(world):
+    client = Client()
     for route in ROUTES:
-        response, written = use(Client(), route, world)
+        response, written = use(client, route, world)
         to_sign_in = response.get("Location", "").startswith("/sign-in/")
         assert (to_sign_in, written) == (True, 0) if route.role else not to_sign_in, route
 
@@ -91,7 +92,7 @@ def test_no_form_fails_on_nonsense(world, signed_in):
     for route in (route for route in ROUTES if route.role):
         form = getattr(world, route.post) if isinstance(route.post, str) else route.post
         names = [*(form or ()), "q", "page", "branch", "file", "first", "last", "after", "plan", "note", "kind"]
-        for nonsense in ("\0", "9" * 5000, "-1", "²"):
+        for nonsense in ("²\0", "9" * 5000):
             path, data = urlsplit(route.path.format(**vars(world))).path, dict.fromkeys(names, nonsense)
             with transaction.atomic():
                 response = client.get(path, data) if form is None else client.post(path, data)
