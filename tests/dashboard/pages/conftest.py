@@ -9,9 +9,8 @@ from tests.support.dashboard import person
 
 @pytest.fixture(autouse=True)
 def quick_reading(monkeypatch):
-    """Plans are read in this process, and with no heartbeat, which would wait for the test's own transaction."""
+    """Plans are read in this process, which saves starting a child for each."""
     monkeypatch.setattr("checks.reading.isolated", lambda work: work())
-    monkeypatch.setattr("dashboard.runs.worker.reading.HEARTBEAT_SECONDS", 3600)
 
 
 @pytest.fixture
