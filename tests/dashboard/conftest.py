@@ -35,3 +35,9 @@ def site(tmp_path):
     with Site(tmp_path) as site:
         site.start()
         yield site
+
+
+@pytest.fixture(autouse=True)
+def quick_reading(monkeypatch):
+    """Plans that a test reads itself are read in its process, which saves starting a child for each."""
+    monkeypatch.setattr("checks.reading.isolated", lambda work: work())
