@@ -74,15 +74,18 @@ class _Attempt(Generic[T]):
         os.pwrite(self.note, b" " * _NOTE_BYTES, 0)
 
 
-def isolated(job: Callable[[], T]) -> T:
-    """The result of `job`, which must be picklable and safe to repeat. Its errors are raised here."""
+def isolated(job: Callable[[], T], meanwhile: Callable[[], object] = object) -> T:
+    """The result of `job`, which must be picklable and safe to repeat. Its errors are raised here.
+
+    `meanwhile` is work, such as imports, that a single-threaded caller may do while it waits. It may not be called.
+    """
     deadline = time.monotonic() + limits.READ_SECONDS.value
     memory = str(limits.READ_MEMORY)  # Also reports a malformed setting before there is a child.
     with tempfile.TemporaryFile() as note, tempfile.TemporaryFile() as answer:
         attempt = _Attempt(job, 0, note.fileno(), answer.fileno())
         while (seconds := deadline - time.monotonic()) > 0:
             os.ftruncate(attempt.note, 0)
-            status = _start(replace(attempt, seconds=seconds))
+            status = _start(replace(attempt, seconds=seconds), meanwhile)
             if status == 0:
                 answer.seek(0)
                 result = pickle.load(answer)
@@ -105,7 +108,7 @@ def _past_limit(limit: limits.Limit) -> CountersignError:
     return CountersignError(f"Reading the repository went past the limit of {limit}. Read fewer docs, or raise it.")
 
 
-def _start(attempt: _Attempt[T]) -> int:
+def _start(attempt: _Attempt[T], meanwhile: Callable[[], object]) -> int:
     """The child's exit status. A fork costs nothing, but is safe only while no other thread can hold a lock."""
     if threading.active_count() > 1:
         # -P keeps the current folder, which may be the repository, off the module path.
@@ -121,6 +124,7 @@ def _start(attempt: _Attempt[T]) -> int:
         finally:
             os._exit(1)
     try:
+        meanwhile()
         return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     except BaseException:
         os.kill(child, signal.SIGKILL)

@@ -9,9 +9,9 @@ from checks.plans import Plan, Reading
 from checks.trees import Tree
 
 
-def read_plan(open_tree: Callable[[], Tree], reading: Reading) -> Plan:
+def read_plan(open_tree: Callable[[], Tree], reading: Reading, meanwhile: Callable[[], object] = object) -> Plan:
     """Safe to call from any thread. `open_tree` must be picklable, because the reading happens in a child process."""
-    return isolated(partial(_read, open_tree, reading))
+    return isolated(partial(_read, open_tree, reading), meanwhile)
 
 
 def _read(open_tree: Callable[[], Tree], reading: Reading) -> Plan:

@@ -111,13 +111,13 @@ DATABASE_CLIENTS = re.compile(
     r"psql|pgcli|mysql|mysqlsh|mycli|mariadb|sqlite3?|litecli|duckdb|sqlcmd|sqlplus|isql|usql|cqlsh|cockroach|"
     r"clickhouse(?:-client)?|influx|mongo(?:sh)?|redis-cli|snowsql|trino|bq"
 )
-_STATEMENT = r"(?im)(?:^|;|\b(?:begin|then)\b)\s*"
+_STATEMENT = r"(?im)(?:^|;|\b(?:begin|then)\b)[ \t]*"
 SQL = (
     Rule(
         "drop-database",
         "it drops a database",
         "psql -c 'DROP DATABASE demo'",
-        argument=r"(?im)\bdrop\s+(?:database|keyspace)\b|\.dropDatabase\s*\(|^\s*flush(?:all|db)\b",
+        argument=r"(?im)\bdrop\s+(?:database|keyspace)\b|\.dropDatabase\s*\(|^[ \t]*flush(?:all|db)\b",
     ),
     Rule(
         "truncate",

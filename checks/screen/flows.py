@@ -26,7 +26,7 @@ WRITES = (
     (
         re.compile(
             r"(?:[~/$]|\.\./).*?(?:(?<![^/])\.(?:bash(?:rc|_profile|_login|_logout|_aliases)|z(?:shrc|shenv|profile|login|logout)"
-            r"|profile|(?:k|mk|c|tc)shrc|login|xprofile|\$.*rc)|/fish/(?:config\.fish|conf\.d(?:/.*)?))"
+            r"|profile|(?:k|mk|c|tc)shrc|login|xprofile|\$[^/]{1,40}rc)|/fish/(?:config\.fish|conf\.d(?:/.*)?))"
             r"|/etc/(?:profile(?:\.d(?:/.*)?)?|bash\.bashrc|bashrc|environment|zsh/.*|zshrc|zshenv|zprofile)"
             r"|\$\{?(?:BASH_ENV|ENV)\}?"
         ),

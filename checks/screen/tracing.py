@@ -72,12 +72,10 @@ class Tracer:
                 frame.shell.move(fallback, certain=False)
                 fallback = ()
             before = frame.shell.folders
-            here = replace(frame, place=replace(frame.place, uncertain=True)) if step.after == "||" else frame
-            variables = dict(frame.shell.variables) if step.after == "&&" else {}
+            # What follows `cd a &&` runs in `a` or not at all, but a value set after `&&` may stay unset.
+            is_uncertain = step.after == "||" or (step.after == "&&" and _assigns(step))
+            here = replace(frame, place=replace(frame.place, uncertain=True)) if is_uncertain else frame
             outputs.append(self._pipeline(step, here))
-            for name, values in variables.items():
-                if frame.shell.variables.get(name) is not values:
-                    frame.shell.assign(name, (*frame.shell.variables.get(name, ()), *values), certain=True)
             guarded = index + 1 < len(steps) and bool(steps[index + 1].after)
             if frame.shell.folders != before and (step.after or not (guarded or self._exist(frame.shell.folders))):
                 fallback += before
@@ -216,3 +214,8 @@ class Tracer:
 
     def _value(self, word: Word, frame: Frame, reading: int) -> Word:
         return self._expand(word, frame, reading, splits=False)[0]
+
+
+def _assigns(step: Step) -> bool:
+    words = step.stages[0].words
+    return isinstance(step.stages[0], Simple) and (not words or words[0].text in ("export", "local", "declare"))

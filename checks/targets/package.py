@@ -40,11 +40,13 @@ def read_package(tree: Tree, folder: str) -> Package | None:
 
 def load_package(tree: Tree, folder: str) -> Package | None:
     """As `read_package`, but raises `Unreadable`."""
-    text = tree.text(join(folder, "package.json")) or ""
+    path = join(folder, "package.json")
+    if (text := tree.text(path)) is None:
+        return None
     try:
         document = json.loads(text)
-    except (ValueError, RecursionError):
-        return None
+    except (ValueError, RecursionError) as error:  # Bun accepts comments, so it may still have scripts that run.
+        raise Unreadable(f"{path} was not read: it isn't JSON ({error}).") from None
     if not isinstance(document, dict):
         return None
     scripts, workspaces = document.get("scripts"), document.get("workspaces")

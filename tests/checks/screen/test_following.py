@@ -294,3 +294,13 @@ def test_unusable_team_rules_stop_the_screen(team_rules, text):
         team_rules.write_text(text)
     with pytest.raises(CountersignError, match=r"rules\.toml can't be used"):
         screened("ls")
+
+
+def test_a_package_file_that_is_not_json_is_for_review():
+    [command] = screened("bun run a", files={"package.json": '{"scripts": {"a": "rm x",}}'})
+    assert command.risk == "review"
+    assert "isn't JSON" in command.screening.reasons[0]
+
+
+def test_a_value_that_a_script_may_overwrite_still_counts():
+    assert level("sh a.sh", files={"a.sh": 'S=sudo\n[ "$UID" = 0 ] && S=\n$S ls\n'}) == "review"
