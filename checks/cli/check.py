@@ -72,7 +72,7 @@ def command(as_json: bool, verbose: bool, approve: str | None, fail_on: str | No
     finished = run.execute(ask_to_go_on=approve is None)
     display.say()
     outputs.write(batch, finished, ran=True)
-    sys.exit(_SIGNALLED + run.signal if run.signal else EXIT_FAILED if _fails(finished, fail_on) else 0)
+    sys.exit(_SIGNALLED + run.signals[0] if run.signals else EXIT_FAILED if _fails(finished, fail_on) else 0)
 
 
 def _in_advance(proposal: Proposal, digest: str, display: Display) -> Decision:

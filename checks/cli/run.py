@@ -1,13 +1,13 @@
 """An approved batch, run from the command line: its workspace, its progress, its record, and Ctrl-C."""
 
 import signal
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
 from checks.cli.consent import agrees
 from checks.cli.display import Display
+from checks.cli.interruptions import interruptions
 from checks.cli.options import Proposal
 from checks.cli.progress import Progress
 from checks.execution import workspaces
@@ -16,31 +16,28 @@ from checks.reports import wording
 from checks.results import Event, Finished, Result, Started
 from checks.running import run_batch
 
-_CANCELLING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-
 
 class Run:
     def __init__(self, proposal: Proposal, history: History, display: Display, *, verbose: bool) -> None:
         self._proposal, self._history, self._display = proposal, history, display
         self._progress = Progress(display, proposal.batch, verbose=verbose)
-        self._cancel = threading.Event()
         self._started: dict[str, datetime] = {}
         self._failed: set[str] = set()
-        self._asking = False
-        self.signal: int | None = None  # The one that cancelled it.
+        self.signals: list[int] = []  # Those that cancelled it.
 
     def execute(self, *, ask_to_go_on: bool) -> tuple[Result, ...]:
         root, batch = self._proposal.root, self._proposal.batch
         workspaces.sweep()
         place = workspaces.in_place(root) if batch.settings.in_place else workspaces.copy_of_checkout(root, batch.repo)
         try:
-            with self._cancelled_by_signals(), place as workspace:
+            # A signal cancels rather than kills, so that the results so far are reported and the workspace removed.
+            with interruptions() as (cancel, self.signals), place as workspace:
                 return run_batch(
                     batch,
                     workspace,
                     self._proposal.tree,
                     on_event=self._on_event,
-                    cancel=self._cancel,
+                    cancel=cancel,
                     previous=self._history.previous(batch),
                     go_on=self._go_on if ask_to_go_on else None,
                 )
@@ -63,31 +60,21 @@ class Run:
     def _go_on(self) -> bool:
         failures = wording.counted(len(self._failed), "failure")
         try:
-            self._asking = True
-            answer = agrees(self._display, f"{failures} so far. Go on with the rest?")
+            with _interruptible():
+                answer = agrees(self._display, f"{failures} so far. Go on with the rest?")
         except KeyboardInterrupt:
             answer = False
-        finally:
-            self._asking = False
+            self.signals.append(signal.SIGINT)
         self._history.log(f"{'WENT ON' if answer else 'STOPPED'} at the prompt after {failures}")
         return answer
 
-    @contextmanager
-    def _cancelled_by_signals(self) -> Iterator[None]:
-        """A signal cancels rather than kills, so that the results so far are reported and the workspace is removed."""
 
-        def cancel(number: int, _frame: object) -> None:
-            if self.signal is None:
-                self.signal = number
-                self._cancel.set()
-            if self._asking:
-                raise KeyboardInterrupt
-
-        # Under nohup, or in a script's background job, a signal is ignored on purpose.
-        heeded = [number for number in _CANCELLING if signal.getsignal(number) != signal.SIG_IGN]
-        before = {number: signal.signal(number, cancel) for number in heeded}
-        try:
-            yield
-        finally:
-            for number, handler in before.items():
-                signal.signal(number, handler)
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """During a run a signal only sets a flag, which would leave a prompt waiting."""
+    before = {number: signal.signal(number, signal.default_int_handler) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

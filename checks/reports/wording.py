@@ -43,7 +43,7 @@ HINTS: dict[Hint, str] = {
     "long-running": "would run until stopped",
     "interactive": "waits for a person",
     "needs-docker": "needs Docker",
-    "self-clone": "is done already: the checkout stands in for the clone",
+    "self-clone": "is about the clone, for which the checkout stands in",
 }
 RISKS: dict[Risk, str] = {"safe": "safe", "conditional": "conditional", "review": "review closely", "denied": "denied"}
 RISK_MEANINGS: dict[Risk, str] = {

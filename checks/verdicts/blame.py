@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from checks.verdicts.earlier import lost_folder, missed_step
 from checks.verdicts.failure import Failure, Verdict
+from checks.verdicts.readers import PLACEHOLDER, meant_for_a_reader
 from checks.verdicts.signs import absences, environment, network, project, targets, toolchains
 from checks.verdicts.signs.sign import first_verdict
 from checks.verdicts.steps import does
@@ -30,9 +31,13 @@ _RUNS_CHECKS = re.compile(r"(?i)test|lint|check|build|\b(?:make|just|tox|nox|mvn
 
 def blame(failure: Failure) -> Verdict:
     verdict = _cut_short(failure) or _from_signs(failure) or _without_signs(failure)
-    if verdict.blame in ("doc", "project", "unknown") and (lost := lost_folder(failure)):
-        verdict = replace(lost, evidence=verdict.evidence)
+    if verdict.blame in ("doc", "project", "unknown") and (excuse := _excuse(failure)):
+        verdict = replace(excuse, evidence=verdict.evidence)
     return replace(verdict, evidence=(verdict.evidence or _likeliest_line(failure)).strip())
+
+
+def _excuse(failure: Failure) -> Verdict | None:
+    return lost_folder(failure) or meant_for_a_reader(failure)
 
 
 def _cut_short(failure: Failure) -> Verdict | None:
@@ -68,8 +73,8 @@ def _from_signs(failure: Failure) -> Verdict | None:
         or first_verdict(failure, environment.ENVIRONMENT + network.REFUSED, raised)
         or first_verdict(failure, targets.TARGETS + absences.MODULES + absences.PATHS, raised)
         or first_verdict(failure, project.COMPILERS + project.TESTS, errors)
-        or first_verdict(failure, absences.WORDS + toolchains.HINTS, errors)
-        or _after_missed_setup(failure, first_verdict(failure, project.OTHERS, errors))
+        or first_verdict(failure, toolchains.HINTS, errors)
+        or _after_missed_setup(failure, first_verdict(failure, absences.WORDS + project.OTHERS, errors))
         or first_verdict(failure, network.NETWORK, everything)
     )
 
@@ -88,6 +93,8 @@ def _without_signs(failure: Failure) -> Verdict:
     command, status = failure.command, failure.attempt.exit
     if status == 137:
         return Verdict("environment", environment.KILLED)
+    if "placeholder" in command.hints:
+        return PLACEHOLDER
     if command.hints:
         return Verdict("unknown", f"It is marked `{command.hints[0]}`, so it may not be meant to run here.")
     paths = (

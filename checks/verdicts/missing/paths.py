@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from checks.plans import Command
 from checks.shell.calls import Call
-from checks.verdicts.earlier import Earlier, missed, missed_step, moves, passed_step, rows_before
+from checks.verdicts.earlier import Earlier, missed, missed_step, passed_step, rows_before
 from checks.verdicts.failure import Clue, Failure, Verdict
 from checks.verdicts.names import nearest
+from checks.verdicts.readers import left_behind, readers_path
 from checks.verdicts.steps import StepKind, all_calls, own_calls
 
 # What each kind of step leaves behind, as a pattern for a path.
@@ -39,14 +40,14 @@ _READERS = (
     "open",
 )
 _BUILD_FILES = ("Makefile", "makefile", "Makefile.am", "CMakeLists.txt", "meson.build", "Cargo.toml", ".gitignore")
-_PLACEHOLDER = re.compile(r"(?i)path/to/|\byour[-_]|\.\.\.")
 _MOST_CANDIDATES = 5000
 
 
 def missing_path(failure: Failure, clue: Clue) -> Verdict | None:
     """A path that a message names. Only one that the command itself, or a line behind it, names is decisive."""
     name = clue.name.partition("::")[0]
-    path = failure.locate(name)
+    at_home = (word for word in re.findall(r"(?:~|\$HOME)(/[\w./-]+)", failure.command.text) if name.endswith(word))
+    path = next((f"~{word}" for word in at_home), None) or failure.locate(name)
     if failure.has(path):
         return None
     if verdict := from_an_earlier_row(failure, path):
@@ -91,37 +92,7 @@ def from_an_earlier_row(failure: Failure, path: str) -> Verdict | None:
         if not row and (re.search(pattern, path) or (kind == "build" and _looks_built(failure, path))):
             row = missed_step(failure, kind)
             row = row or (missed_step(failure, "bootstrap") if kind == "configure" else None)
-    return row.verdict(f"`{path}` from") if row else _into_the_clone(failure, path) or left_behind(failure, path)
-
-
-def _into_the_clone(failure: Failure, path: str) -> Verdict | None:
-    """`cd widget` is written for a reader above the clone. From inside, it fails or enters the package of that name."""
-    name = failure.context.batch.repo
-    entered = failure.folder == name and failure.has(path.removeprefix(f"{name}/"))
-    if entered or (path == name and any(call.program == "cd" for call in failure.calls)):
-        return Verdict("environment", f"`cd {name}` means the clone, where a run starts anyway. Leave that `cd` out.")
-    return None
-
-
-def left_behind(failure: Failure, path: str) -> Verdict | None:
-    """The doc expects a reader to be still in the folder of an earlier heading, where the run has gone back."""
-    if failure.attempt.folder != ".":
-        return None
-    place = (failure.command.file, failure.command.section)
-    for row in rows_before(failure):
-        for target in reversed(list(moves(row.command))):
-            if not row.passed or row.command.file != place[0] or row.command.section == place[1]:
-                return None
-            folder = failure.inside(target)
-            made_by_the_run = not failure.has_folder(folder) and not folder.endswith("..")
-            if folder == "." or not (made_by_the_run or failure.has(failure.inside(f"{folder}/{path}"))):
-                return None
-            return Verdict(
-                "environment",
-                f"The run returns to the root at each heading, so it has left the folder of {row.name}. "
-                "Repeat that `cd` under this heading, or leave this row out.",
-            )
-    return None
+    return row.verdict(f"`{path}` from") if row else left_behind(failure, path)
 
 
 def already_exists(failure: Failure, clue: Clue) -> Verdict | None:
@@ -134,13 +105,8 @@ def already_exists(failure: Failure, clue: Clue) -> Verdict | None:
 
 
 def _the_docs_path(failure: Failure, path: str) -> Verdict:
-    if "placeholder" in failure.command.hints and _PLACEHOLDER.search(path):
-        return Verdict("unknown", f"`{path}` stands for a path of the reader's. Leave this row out.")
-    if _is_from_a_release(failure, path):
-        advice = f"`{path}` comes with a release's download, and a run uses a checkout. Leave these rows out."
-        return Verdict("environment", advice)
-    if path.startswith("/") and not path.startswith("/tmp/") and re.search(r"[\s=][/~]|^[/~]|\$", failure.command.text):
-        return Verdict("environment", f"`{path}` is outside the checkout: the runner lacks it or its sandbox hides it.")
+    if verdict := readers_path(failure, path):
+        return verdict
     if path == "configure" and failure.has("configure.ac"):
         return Verdict(
             "doc", "A checkout has no `configure` until it is generated. Add `autoreconf -i` before this row."
@@ -150,16 +116,6 @@ def _the_docs_path(failure: Failure, path: str) -> Verdict:
         "If it is only an example, put `<!-- countersign: skip -->` before its block."
     )
     return Verdict("doc", f"The repository has no `{path}`, and no earlier row makes it. {advice}")
-
-
-def _is_from_a_release(failure: Failure, path: str) -> bool:
-    """A doc that explains both ways to build is right about each, though only one of them can work here."""
-    if re.fullmatch(rf"(?i){re.escape(failure.context.batch.repo)}-v?[\dx][\w.]*(?:\.tar\.\w+|\.tgz|\.zip)?", path):
-        return True
-    generated = path == "configure" and (failure.has("configure.ac") or failure.has("configure.in"))
-    return generated and bool(
-        re.search(r"(?i)tarball|autoreconf|autogen|bootstrap", failure.text(failure.command.file))
-    )
 
 
 def _nearest(failure: Failure, path: str) -> str:

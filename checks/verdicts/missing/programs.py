@@ -10,6 +10,7 @@ from checks.verdicts.failure import Clue, Failure, Verdict
 from checks.verdicts.manifests import Declared
 from checks.verdicts.missing.paths import missing_path
 from checks.verdicts.names import nearest
+from checks.verdicts.readers import PLACEHOLDER
 from checks.verdicts.steps import StepKind, does
 
 _INSTALLED_BY: dict[str, StepKind] = {"python": "python-deps", "node": "node-deps", "ruby": "ruby-deps"}
@@ -63,8 +64,8 @@ def program_verdict(failure: Failure, name: str) -> Verdict:
         if row := missed_step(failure, "install", "python-deps") or missed_step(failure, "build"):
             return row.verdict(f"`{name}` from")
         how = f"Call it as `./{script}`" if script else "Call it by its path"
-        blame = "doc" if failure.typed(name) else "project"
-        return Verdict(blame, f"`{name}` is this project's own, and is not on PATH. {how}, or add the install step.")
+        advice = f"`{name}` is this project's own, and is not on PATH. {how}, or add the install step."
+        return Verdict("doc" if failure.typed(name) else "project", advice)
     return _outside_tool(failure, name)
 
 
@@ -116,7 +117,7 @@ def _outside_tool(failure: Failure, name: str) -> Verdict:
         if failure.typed(name) and (meant := nearest(name, ours, 0.8)):
             return Verdict("doc", f"Nothing provides `{name}`. The nearest tool of the project's is `{meant}`.")
         if "placeholder" in failure.command.hints:
-            return Verdict("unknown", "It has a placeholder, so it can't run as written. Leave this row out.")
+            return PLACEHOLDER
     lacks = f"The runner lacks `{name}`, and none of the project's manifests provides it."
     return Verdict("environment", f"{lacks} {how_to_install(name)}")
 

@@ -9,9 +9,10 @@ from checks.targets.make import read_makefile
 from checks.targets.package import read_package
 from checks.verdicts.earlier import missed_step
 from checks.verdicts.failure import Clue, Failure, Verdict
-from checks.verdicts.missing.paths import from_an_earlier_row, left_behind, missing_file, tool_folder
+from checks.verdicts.missing.paths import from_an_earlier_row, missing_file, tool_folder
 from checks.verdicts.missing.programs import not_installed
 from checks.verdicts.names import instead, nearest
+from checks.verdicts.readers import left_behind
 
 # Options that a pytest plugin adds.
 _PLUGINS = {
@@ -103,8 +104,8 @@ def unknown_word(failure: Failure, clue: Clue) -> Verdict | None:
     if plugin and "pytest" in clue.line + failure.command.text:
         if provider := failure.manifests.provider(plugin, "python"):
             return not_installed(failure, plugin, provider)
-        blame = "doc" if failure.typed(word) else "project"
-        return Verdict(blame, f"`{word}` needs `{plugin}`, which the project neither declares nor installs.")
+        advice = f"`{word}` needs `{plugin}`, which the project neither declares nor installs."
+        return Verdict("doc" if failure.typed(word) else "project", advice)
     call = next(
         (call for call in failure.calls if word in (arg.partition("=")[0].lstrip("-") for arg in call.args)), None
     )

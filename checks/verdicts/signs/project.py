@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from checks.verdicts.earlier import rows_before
 from checks.verdicts.failure import Clue, Failure, Verdict
+from checks.verdicts.readers import PLACEHOLDER
 from checks.verdicts.signs.sign import means, signs
 from checks.verdicts.steps import does
 
@@ -64,13 +65,13 @@ def _misused(failure: Failure, _clue: Clue) -> Verdict | None:
     if failure.command.screening.unfolded and not any("/" in call.path for call in failure.calls):
         return None
     if "placeholder" in failure.command.hints:
-        return Verdict("unknown", "It has a placeholder, so it can't run as written. Leave this row out.")
+        return PLACEHOLDER
     return Verdict("doc", "The program doesn't accept these arguments. Compare the command with its usage.")
 
 
 def _bad_shell(failure: Failure, _clue: Clue) -> Verdict | None:
     if "placeholder" in failure.command.hints:
-        return Verdict("unknown", "It has a placeholder, so it can't run as written. Leave this row out.")
+        return PLACEHOLDER
     if (
         any("parse" in reason for reason in failure.command.screening.reasons)
         and not failure.command.screening.unfolded

@@ -194,7 +194,7 @@ ENVIRONMENT = {
     "release's archive": ({}, fails("tar xf widget-1.3.tgz", no_file("tar: widget-1.3.tgz: Cannot open")), "release"),
     "cd into the clone": ({}, fails("cd widget", no_file("bash: cd: widget")), "means the clone"),
     "package named as the clone": (
-        {"widget/a.py": "", **PYPROJECT},
+        {"widget/__init__.py": "", **PYPROJECT},
         fails("pip install -e .", "ERROR: file:///w does not appear to be a Python project", folder="widget"),
         "means the clone",
     ),
@@ -203,6 +203,15 @@ ENVIRONMENT = {
         {},
         fails("pytest", UNITTEST.format("socket.gaierror: Name or service not known")),
         "reach",
+    ),
+    "placeholder": ({}, fails("cat path/to/a", no_file("cat: path/to/a"), 1, {"hints": ("placeholder",)}), "reader's"),
+    "made-up file": ({}, fails("wc input.html", no_file("wc: input.html")), "reader's"),
+    "reader's home": ({}, fails("~/dev/widget/run", no_file("bash: /home/a/dev/widget/run")), "`~/dev/widget/run`"),
+    "reader's script": (
+        {**JEST, "README.md": '"scripts": {"test": "widget --check"}\n'},
+        passes("ls"),
+        NO_JEST,
+        "reader's own project",
     ),
     "folder reset": (
         {"CMakeLists.txt": ""},
@@ -268,7 +277,6 @@ UNKNOWN = {
     "timeout": (MAKEFILE, fails("make test", "working\n", None), "after 300 s"),
     "target that is there": (MAKEFILE, fails("make test", no_rule("test")), "has the target"),
     "outside tool's option": ({}, fails("tar --zap", "tar: unrecognized option '--zap'"), "too old"),
-    "placeholder": ({}, fails("cat path/to/a", no_file("cat: path/to/a"), 1, {"hints": ("placeholder",)}), "reader's"),
 }
 STORIES = {"doc": DOC, "project": PROJECT, "environment": ENVIRONMENT, "earlier": EARLIER, "unknown": UNKNOWN}
 

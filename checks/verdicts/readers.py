@@ -1,0 +1,81 @@
+"""The ways in which a run differs from the reader that a doc is written for. None of them is the doc's fault."""
+
+import posixpath
+import re
+
+from checks.verdicts.earlier import moves, rows_before
+from checks.verdicts.failure import Failure, Verdict
+
+PLACEHOLDER = Verdict(
+    "environment", "It has a placeholder for a reader to fill in, as a run can't. Leave this row out."
+)
+_MADE_UP = re.compile(r"(?i)path/to/|^(?:input|infile|file(?:name|\d)?|foo|bar|(?:my|your|some)[-_]?\w+)\.\w+$")
+_EXAMPLE_LINES = 15  # How far above a command its example manifest may stand.
+
+
+def meant_for_a_reader(failure: Failure) -> Verdict | None:
+    """Why a failure of any kind says nothing about the repository."""
+    name, command = failure.context.batch.repo, failure.command
+    if failure.attempt.folder == name and failure.has(f"{name}/__init__.py"):
+        return _means_the_clone(name)
+    above = failure.text(command.file).split("\n")[max(command.line - _EXAMPLE_LINES, 0) : command.line - 1]
+    for call in failure.calls:
+        script = call.args[-1] if call.program in ("npm", "yarn", "pnpm") and call.args else ""
+        shown = re.search(rf'"{re.escape(script)}":\s*(".*")', "\n".join(above)) if script else None
+        if shown and shown[1] not in failure.text("package.json"):
+            return Verdict("environment", "It runs a script of the reader's own project, shown above it. Leave it out.")
+    return None
+
+
+def readers_path(failure: Failure, path: str) -> Verdict | None:
+    """A missing path that only a reader would have."""
+    name = failure.context.batch.repo
+    if path == name and any(call.program == "cd" for call in failure.calls):
+        return _means_the_clone(name)
+    if _is_from_a_release(failure, path):
+        advice = f"`{path}` comes with a release's download, and a run uses a checkout. Leave these rows out."
+        return Verdict("environment", advice)
+    if _MADE_UP.search(path) and not any(posixpath.basename(other) == path for other in failure.tree.entries):
+        return Verdict(
+            "environment", f"`{path}` stands for a file of the reader's, which a run lacks. Leave this row out."
+        )
+    outside = path.startswith(("/", "~")) and not path.startswith("/tmp/")
+    if outside and re.search(r"(?:^|[\s=])[/~]|\$", failure.command.text):
+        return Verdict("environment", f"`{path}` is outside the checkout: the runner lacks it or its sandbox hides it.")
+    return None
+
+
+def left_behind(failure: Failure, path: str) -> Verdict | None:
+    """The doc expects a reader to be still in the folder of an earlier heading, where the run has gone back."""
+    if failure.attempt.folder != ".":
+        return None
+    place = (failure.command.file, failure.command.section)
+    for row in rows_before(failure):
+        for target in reversed(list(moves(row.command))):
+            if not row.passed or row.command.file != place[0] or row.command.section == place[1]:
+                return None
+            folder = failure.inside(target)
+            made_by_the_run = not failure.has_folder(folder) and not folder.endswith("..")
+            if folder == "." or not (made_by_the_run or failure.has(failure.inside(f"{folder}/{path}"))):
+                return None
+            return Verdict(
+                "environment",
+                f"The run returns to the root at each heading, so it has left the folder of {row.name}. "
+                "Repeat that `cd` under this heading, or leave this row out.",
+            )
+    return None
+
+
+def _is_from_a_release(failure: Failure, path: str) -> bool:
+    """A doc that explains both ways to build is right about each, though only one of them can work here."""
+    if re.fullmatch(rf"(?i){re.escape(failure.context.batch.repo)}-v?[\dx][\w.]*(?:\.tar\.\w+|\.tgz|\.zip)?", path):
+        return True
+    generated = path == "configure" and (failure.has("configure.ac") or failure.has("configure.in"))
+    return generated and bool(
+        re.search(r"(?i)tarball|autoreconf|autogen|bootstrap", failure.text(failure.command.file))
+    )
+
+
+def _means_the_clone(name: str) -> Verdict:
+    """`cd widget` is written for a reader above the clone. From inside, it fails or enters the package of that name."""
+    return Verdict("environment", f"`cd {name}` means the clone, where a run starts anyway. Leave that `cd` out.")
