@@ -28,3 +28,10 @@ lock:
 .venv/.dev-installed: .venv/.installed requirements/dev.txt
 	$(BIN)/pip install -q -r requirements/dev.txt
 	@touch $@
+
+# Passwords and keys for compose.yaml. It has no prerequisites, so an existing file is never replaced.
+.env:
+	@umask 077; for name in POSTGRES_PASSWORD REDIS_PASSWORD COUNTERSIGN_SECRET_KEY COUNTERSIGN_ENCRYPTION_KEY COUNTERSIGN_AUDIT_KEY; do \
+		echo "$$name=$$(od -An -tx1 -N32 /dev/urandom | tr -d ' \n')"; \
+	done > $@
+	@echo "Wrote .env. Keep a copy: stored secrets can't be read without its keys."

@@ -11,6 +11,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from dashboard.audit.verifying import verify_daily
+from dashboard.liveness import mark_alive
 from dashboard.processes import stop_on_signal
 from dashboard.runs import upkeep
 from dashboard.runs.worker.heartbeat import survive_outage
@@ -30,6 +31,7 @@ def duties() -> tuple[Duty, ...]:
     return (
         Duty(upkeep.mark_silent_runs_lost, 1, patience=settings.LOST_SECONDS / 2),
         Duty(upkeep.resend_stale_work, 1),
+        Duty(_report_health, 5),
         Duty(upkeep.expire_plans, 60),
         Duty(upkeep.expire_standing_approvals, 60),
         Duty(upkeep.prune_old_output, 3600),
@@ -45,6 +47,11 @@ def run_scheduler() -> None:
     for duty in duties():
         threading.Thread(target=_repeat, args=(duty, stop), daemon=True).start()
     stop.wait()
+
+
+def _report_health() -> None:
+    connection.ensure_connection()
+    mark_alive("scheduler")
 
 
 def _repeat(duty: Duty, stop: threading.Event) -> None:

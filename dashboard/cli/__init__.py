@@ -5,7 +5,7 @@ import click
 from checks.cli.group import LazyGroup
 
 ENGINE = ("plan", "check", "doctor", "preflight", "runner", "gates", "bounded")
-DASHBOARD = ("serve", "web", "worker", "scheduler", "user", "token", "audit")
+DASHBOARD = ("serve", "web", "worker", "scheduler", "user", "token", "audit", "backup", "restore", "health")
 
 
 @click.group(

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from dashboard.accounts.actors import Actor
 from dashboard.runs import dispatch, previewing, standing
 from dashboard.runs.ending import end_run
 from dashboard.runs.locks import lock_plan, lock_repository
@@ -16,6 +17,7 @@ from dashboard.runs.records import SCHEDULER
 from dashboard.runs.worker.claiming import startable
 
 _LOST = "Its worker stopped answering. The results so far are kept, and it will not run again by itself."
+_RESTORED = "The site was restored from a backup, and this may have run since. Request a new run if you need it."
 
 
 def mark_silent_runs_lost() -> None:
@@ -73,3 +75,13 @@ def prune_old_output() -> None:
 
 def forget_dead_workers() -> None:
     Worker.objects.filter(seen_at__lt=timezone.now() - timedelta(days=1)).delete()
+
+
+def close_restored_work(actor: Actor) -> None:
+    """A backup can't know what was run or revoked after it, so nothing that it holds may start a run."""
+    for run in Run.objects.filter(state__in=Run.LIVE):
+        end_run(actor, run, Run.State.LOST if run.started_at else Run.State.CANCELLED, _RESTORED)
+    for approval in StandingApproval.objects.filter(state__in=StandingApproval.OPEN):
+        standing.close(actor, approval, StandingApproval.State.REVOKED)
+    for plan in Plan.objects.filter(state=Plan.State.WAITING):
+        previewing.close(actor, plan, Plan.State.EXPIRED)

@@ -1,5 +1,6 @@
 """This worker process: what it offers, its heartbeat, and whether it is being stopped."""
 
+import contextlib
 import os
 import secrets
 import socket
@@ -11,6 +12,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from checks.execution.sandboxes import usable_sandboxes
+from dashboard.liveness import mark_alive
 from dashboard.runs.models import Worker
 
 HEARTBEAT_SECONDS = 1.0
@@ -32,6 +34,8 @@ class Presence:
         offer = {"labels": self.labels, "sandboxes": self.sandboxes, "slots": settings.RUN_SLOTS}
         if not Worker.objects.filter(name=self.name).update(seen_at=timezone.now()):
             Worker.objects.create(name=self.name, seen_at=timezone.now(), **offer)
+        with contextlib.suppress(OSError):  # A full disk is for a run to report.
+            mark_alive("worker")
 
     def withdraw(self) -> None:
         Worker.objects.filter(name=self.name).delete()
