@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from checks import limits
-from checks.execution.bounded import Bounded, run_bounded
+from checks.execution.bounded import TIMED_OUT, Bounded, run_bounded
 from checks.gates.checkouts import Checkout, digest, save
 from checks.gates.locks import Deadline
 from checks.gates.manifest import Family
@@ -18,7 +18,7 @@ from checks.git import without_locators
 from checks.results import Stream
 from checks.terminal import plain
 
-_TAIL_LINES, _TAIL_BYTES = 40, 64 * limits.KB
+_TAIL_LINES, _TAIL_WIDTH, _TAIL_BYTES = 40, 400, 64 * limits.KB
 
 
 class Output:
@@ -44,7 +44,8 @@ class Output:
 
     @property
     def tail(self) -> str:
-        return "\n".join(plain(self.content[-_TAIL_BYTES:].decode(errors="replace")).splitlines()[-_TAIL_LINES:])
+        lines = plain(self.content[-_TAIL_BYTES:].decode(errors="replace")).splitlines()[-_TAIL_LINES:]
+        return "\n".join(line if len(line) <= _TAIL_WIDTH else line[:_TAIL_WIDTH] + "..." for line in lines)
 
 
 @dataclass(frozen=True)
@@ -74,8 +75,9 @@ class Launcher:
         output = Output(limits.GATE_REPORT_BYTES.value if report == "stdout" or asks_for_json(family) else 0)
         ended = self.launch(family, family.argv, output)
         reason = self.fault(ended, family.argv[0])
-        if not reason:
-            reason = _file_fault(family, file, written_before) if file else _stdout_fault(family, bytes(output.stdout))
+        if ended.exit < TIMED_OUT:
+            said = _file_fault(family, file, written_before) if file else _stdout_fault(family, bytes(output.stdout))
+            reason = "; ".join(filter(None, (reason, said)))
         log = self.checkout.state(
             "output", re.sub(r"[^\w-]", "_", family.name)[:60] + f"-{digest(family.name)[:6]}.log"
         )

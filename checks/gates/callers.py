@@ -8,13 +8,14 @@ from dataclasses import dataclass, field, replace
 
 from checks import limits
 from checks.gates.documents import object_in, table, text_of
-from checks.gates.tools import Tool, tool_in
-from checks.gates.verdicts import Finding
+from checks.gates.tools import Tool
+from checks.gates.verdicts import Finding, Refused
 from checks.shell.calls import SHELLS, Call, calls
 from checks.shell.model import Compound, Simple, Step
 from checks.shell.script import read_script
+from checks.shell.syntax import TooComplex
 from checks.targets.make import read_makefile
-from checks.trees import Tree
+from checks.trees import Tree, Unreadable
 
 _GIT_BYPASS = re.compile(r"--no-verify|core\.hooksPath=.*", re.IGNORECASE)
 
@@ -44,7 +45,11 @@ class Callers:
         self._followed.add(text)
         if re.match(r"#!.*\s-\w*e", text.body):
             text = replace(text, stops_on_error=True)
-        for simple, hidden_by in _commands(read_script(text.body).steps, text):
+        try:
+            steps = read_script(text.body).steps
+        except TooComplex as error:
+            raise Refused(Finding(f"{text.file}:{text.line}", f"it can't be checked: {error}. Split it up.")) from None
+        for simple, hidden_by in _commands(steps, text):
             place = f"{text.file}:{text.line + simple.line}"
             for call in calls(shlex.join(word.text for word in simple.words)):
                 self._note(call, place, hidden_by)
@@ -52,8 +57,7 @@ class Callers:
                     self.follow(replace(inner, hidden_by=inner.hidden_by or hidden_by), depth + 1)
 
     def _note(self, call: Call, place: str, hidden_by: Finding | None) -> None:
-        tool = tool_in(call)
-        for word in filter(_GIT_BYPASS.fullmatch, call.args if tool.name in ("git", "countersign") else ()):
+        for word in filter(_GIT_BYPASS.fullmatch, call.args if call.program in ("git", "countersign") else ()):
             self.findings.append(Finding(place, f"{word} skips the hooks that run the gates. Remove it."))
         if "countersign" in call.program.lower() and call.args[:1] == ("gates",):
             self.phases.update(Tool("", call.args).values("--phase") if "run" in call.args else ())
@@ -74,8 +78,11 @@ class Callers:
     def _script(self, path: str, *, shell: bool) -> Iterator[Text]:
         """What comes before the path, such as `$(git rev-parse --show-toplevel)/`, is taken to be the root."""
         path = posixpath.normpath(re.sub(r"^.*(\)|\}|\$\w+)/", "", path))
-        body = text_of(self.tree, path) or ""
-        if body and (shell or not body.startswith("#!") or re.match(r"#!.*sh\b", body)):
+        try:
+            body = self.tree.text(path) or ""
+        except Unreadable:
+            return  # Too large for a script.
+        if "\0" not in body and (shell or not body.startswith("#!") or re.match(r"#!.*sh\b", body)):
             yield Text(path, 1, body)
 
     def _recipes(self, goals: list[str]) -> Iterator[Text]:

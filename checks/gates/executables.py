@@ -35,7 +35,8 @@ def identify(argv: tuple[str, ...], folder: Path, root: Path, files: Fingerprint
     real = found.resolve()
     folders = [above for above in (folder, *folder.parents) if above.is_relative_to(root)]
     environments = [found.parent.parent, *(above / ".venv" for above in folders)]
-    distributions = [path.name for home in environments for path in sorted(home.glob("lib/*/site-packages/*-info"))]
+    sites = [site for home in environments for site in sorted(home.glob("lib/python*/site-packages/"))]
+    distributions = [entry for site in sites for entry in sorted(os.listdir(site)) if entry.endswith("-info")]
     records = [above / "node_modules" / record for above in folders for record in _NODE_RECORDS]
     modules = [files.content(str(record), record.stat()) for record in records if record.is_file()]
     version = _python_version(name, distributions) or _node_version([real, *_bins(name, folders)])

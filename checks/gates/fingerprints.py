@@ -5,20 +5,21 @@ import os
 import stat
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from checks.gates.checkouts import Checkout, seal, unseal
 from checks.git import git, records
+from checks.trees import Entry, WorkingTree
 
 _SECOND = 10**9
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    states: Mapping[str, str]  # By path: what the index and the disk hold.
+    states: Mapping[str, str]  # By path: its mode and content on disk, then its index entries or "?".
 
     @cached_property
     def fingerprint(self) -> str:
@@ -27,6 +28,46 @@ class Snapshot:
 
     def changes_since(self, before: "Snapshot") -> list[str]:
         return sorted({path for path, _ in self.states.items() ^ before.states.items()})
+
+
+class SnapshotTree(WorkingTree):
+    """The checkout as a snapshot saw it, which saves listing it a second time."""
+
+    def __init__(self, root: Path, snapshot: Snapshot) -> None:
+        super().__init__(root)
+        self._states = snapshot.states
+
+    def _list(self) -> Mapping[str, Entry]:
+        return _Entries(self._states)
+
+
+class _Entries(Mapping[str, Entry]):
+    """Made one at a time: a run that reuses every receipt asks for only two."""
+
+    def __init__(self, states: Mapping[str, str]) -> None:
+        self._states = states
+
+    def __getitem__(self, path: str) -> Entry:
+        state = self._states[path]
+        if entry := _entry(state.partition(" ")[0], state[-1] != "?"):
+            return entry
+        raise KeyError(path)
+
+    def __iter__(self) -> Iterator[str]:
+        return filter(self.__contains__, self._states)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+@cache
+def _entry(octal_mode: str, tracked: bool) -> Entry | None:
+    mode = int(octal_mode, 8)
+    if stat.S_ISREG(mode):
+        return Entry("file", bool(mode & stat.S_IXUSR), tracked)
+    if stat.S_ISLNK(mode) or stat.S_ISDIR(mode):
+        return Entry("link" if stat.S_ISLNK(mode) else "submodule", tracked=tracked)
+    return None
 
 
 class Fingerprinter:
@@ -70,7 +111,7 @@ class Fingerprinter:
         folder = str(root)
         for record in records(git(root, "ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard", env=env)):
             staged, path = ("?", record[2:].rstrip("/")) if record[0] == "?" else record.split("\t", 1)
-            states[path] = f"{staged} {states.get(path) or self._on_disk(f'{folder}/{path}')}"
+            states[path] = f"{states.get(path) or self._on_disk(f'{folder}/{path}')} {staged}"
         return Snapshot(states)
 
     def _on_disk(self, path: str) -> str:
@@ -79,9 +120,9 @@ class Fingerprinter:
             if stat.S_ISREG(status.st_mode):
                 return f"{status.st_mode:o} {self.content(path, status)}"
             if stat.S_ISLNK(status.st_mode):
-                return f"link {os.readlink(path)}"
+                return f"{status.st_mode:o} {os.readlink(path)}"
         except OSError:
-            return "absent"
+            return "0"
         if os.path.exists(f"{path}/.git"):
-            return f"checkout {self._snapshot(Path(path), {}).fingerprint}"
+            return f"{status.st_mode:o} {self._snapshot(Path(path), {}).fingerprint}"
         return f"{status.st_mode:o}"

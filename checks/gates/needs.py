@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from checks.gates.documents import table
-from checks.gates.manifest import BOUNDARY_ROOTS, MANIFEST, Family, Manifest
+from checks.gates.manifest import BOUNDARY_ROOTS, Family, Manifest
 from checks.gates.stacks import STYLERS, Project, Stack
-from checks.gates.tools import Tool, tool_in, tool_of
-from checks.gates.verdicts import Finding
+from checks.gates.tools import Tool, tool_of
+from checks.gates.verdicts import Missing
 from checks.gates.zod import zod_fault
 from checks.shell.calls import calls
 from checks.trees import Tree
+
+__all__ = ["Missing", "missing_from", "runs"]
 
 _BY_STACK: dict[Stack, tuple[str, tuple[str, ...]]] = {
     "python": ("Python", ("python-format", "python-lint", "python-tests", "python-types")),
@@ -20,17 +21,6 @@ _BY_STACK: dict[Stack, tuple[str, tuple[str, ...]]] = {
     "dart": ("Dart", ("dart-analyze", "dart-test", "dart-decimate")),
 }
 _BOUNDARY = "boundary-contracts"
-
-
-@dataclass(frozen=True)
-class Missing:
-    family: str
-    reason: str
-    mandatory: bool = False  # The manifest's own declared scope calls for it, so the verdict is FAIL.
-
-    @property
-    def finding(self) -> Finding:
-        return Finding(MANIFEST, f"missing gate {self.family}: {self.reason}", "fail" if self.mandatory else "concern")
 
 
 def needed(project: Project) -> Iterator[Missing]:
@@ -84,7 +74,8 @@ def _reached(project: Project, family: Family) -> Iterator[Tool]:
         yield tool
         if re.fullmatch("npm|pnpm|yarn|bun|run-[sp]|npm-run-all", tool.name):
             for word in tool.args:
-                pending += map(tool_in, calls(str(scripts.pop(word)))) if word in scripts else [Tool(word)]
+                inner = calls(str(scripts.pop(word))) if word in scripts else []
+                pending += [tool_of((call.path, *call.args)) for call in inner] or [Tool(word)]
 
 
 def _boundaries(manifest: Manifest, project: Project, *, declared: bool) -> Iterator[Missing]:

@@ -40,7 +40,8 @@ def _python(project: Project) -> Iterator[Proposed]:
             yield kind, ruff.split()
         yield from ((kind, _argv(styler, sources)) for styler in stylers)
     settings = "".join(map(project.text, ("pyproject.toml", "setup.cfg")))
-    if "[tool.pyright" in settings or "pyrightconfig.json" in project.tree.entries:
+    has_mypy = re.search(r"\[(tool\.)?mypy", settings + project.text("mypy.ini"))
+    if not has_mypy and ("[tool.pyright" in settings or "pyrightconfig.json" in project.tree.entries):
         yield "python-types", ["pyright"]
     else:
         names_files = re.search(
@@ -62,8 +63,9 @@ def _javascript(project: Project) -> Iterator[Proposed]:
     scripts, entries = table(project.packages.get("."), "scripts"), project.tree.entries
     manager = "pnpm" if "pnpm-lock.yaml" in entries else "yarn" if "yarn.lock" in entries else "npm"
     for kind in ("format", "lint"):
-        for argv in [styler.argv.split() for styler in project.stylers(kind)] or [["biome", kind, "."]]:
-            yield kind, _local(*argv)
+        yield from ((kind, _local(*styler.argv.split())) for styler in project.stylers(kind))
+        if not project.stylers(kind):
+            yield from _own_or_biome(kind, manager, scripts)
     if script := next((name for name in _CHECKS_TYPES if name in scripts), None):
         yield "typecheck", [manager, "run", script]
     elif config := next((name for name in ("tsconfig.json", "jsconfig.json") if name in entries), None):
@@ -75,6 +77,15 @@ def _javascript(project: Project) -> Iterator[Proposed]:
     has_tests = "test" in scripts and "no test specified" not in str(scripts["test"])
     yield "tests", [manager, "test"] if has_tests else ["node", "--test"]
     yield "fallow", _latest("fallow", "--fail-on-issues", "--no-cache", "--format", "json", "--quiet")
+
+
+def _own_or_biome(kind: str, manager: str, scripts: dict[str, object]) -> Iterator[Proposed]:
+    """A script shows that some tool is in use, even one that we can't name. A plain `format` script would write."""
+    readers = (f"{kind}:check", f"check:{kind}", f"check-{kind}", *(["lint"] if kind == "lint" else []))
+    if script := next((name for name in readers if name in scripts and "--fix" not in str(scripts[name])), None):
+        yield kind, [manager, "run", script]
+    elif kind not in scripts:
+        yield kind, _local("biome", kind, ".")
 
 
 def _sources(project: Project, suffix: str) -> list[str]:

@@ -1,19 +1,27 @@
-"""Everything that is refused before anything runs, as far as the repository's files can show it."""
+"""Everything that is refused before anything runs."""
 
 import posixpath
 from collections.abc import Iterator
 
+from checks.gates.checkouts import Checkout
 from checks.gates.manifest import BOUNDARY_ROOTS, REQUIRED_PATHS, Family, Manifest
 from checks.gates.rules import clone_baseline, complaints
-from checks.gates.verdicts import Finding
+from checks.gates.verdicts import Finding, Refused
+from checks.git import ask
 from checks.screen.screening import screen_argv
 from checks.trees import Tree
 
 SLOW_KINDS = ("secrets", "sast", "deps-audit")
 
 
+def accept(checkout: Checkout, manifest: Manifest, tree: Tree) -> None:
+    """Raises `Refused` with every refusal."""
+    if found := [*refusals(manifest, tree), *denied(manifest)] or list(_uncommitted_baselines(checkout, manifest)):
+        raise Refused(*found)
+
+
 def refusals(manifest: Manifest, tree: Tree) -> Iterator[Finding]:
-    """All but the denylist, which a plan shows row by row."""
+    """Those that the files alone show, but for the denylist, which a plan shows row by row."""
     for family in manifest.families.values():
         for complaint in (*complaints(family), *_untracked_baseline(family, tree)):
             yield manifest.document.finding(("families", family.name), complaint)
@@ -32,7 +40,7 @@ def denied(manifest: Manifest) -> Iterator[Finding]:
             yield manifest.extras.finding(f"gates.families.{family.name}", f"probe: {complaint}")
 
 
-def baseline_path(family: Family) -> str:
+def _baseline_path(family: Family) -> str:
     """Relative to the root, or empty."""
     baseline = clone_baseline(family)
     return baseline and posixpath.normpath(posixpath.join(family.folder, baseline))
@@ -46,10 +54,18 @@ def _denial(argv: tuple[str, ...]) -> str:
 
 
 def _untracked_baseline(family: Family, tree: Tree) -> Iterator[str]:
-    if path := baseline_path(family):
+    if path := _baseline_path(family):
         entry = tree.entries.get(path)
         if not entry or not entry.tracked:
             yield f"its baseline {path} is not committed. Create it (jscpd --update-baseline) and commit it."
+
+
+def _uncommitted_baselines(checkout: Checkout, manifest: Manifest) -> Iterator[Finding]:
+    for family in manifest.families.values():
+        path = _baseline_path(family)
+        if path and ask(checkout.root, "rev-parse", f"HEAD:{path}") != ask(checkout.root, "hash-object", "--", path):
+            message = f"its baseline {path} is not committed as it stands. Commit it first, or undo the change."
+            yield manifest.document.finding(("families", family.name), message)
 
 
 def _phases(manifest: Manifest) -> Iterator[Finding]:

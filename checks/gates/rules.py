@@ -8,7 +8,7 @@ from checks.gates.manifest import Family
 from checks.gates.tools import Tool, tool_of
 from checks.shell.calls import SHELLS
 
-_SHELLS = SHELLS | {"pwsh", "powershell", "cmd", "nu", "busybox"}
+_SHELLS = SHELLS | {"pwsh", "powershell", "cmd", "nu"}
 _NO_OPS = frozenset(("true", "echo", "printf", ":", "exit"))
 _WRITING_FLAGS = (
     *("--fix", "--fix-only", "--write", "--apply", "--apply-unsafe", "--add-noqa", "--in-place"),
@@ -56,8 +56,8 @@ def clone_baseline(family: Family) -> str:
 
 
 def _not_a_gate(family: Family, tool: Tool) -> Iterator[str]:
-    if shell := next((name for name in (*tool.wrappers, tool.name) if name in _SHELLS), ""):
-        yield f"{shell} is a shell, which can hide a failure. Name the tool itself, or an executable script."
+    if tool.name in _SHELLS:
+        yield f"{tool.name} is a shell, which can hide a failure. Name the tool itself, or an executable script."
     elif tool.name in _NO_OPS:
         yield f"{tool.name} is a no-op, which can't fail. Name a tool that checks something."
     elif re.match(r"[^/\s]+\s", family.argv[0]):

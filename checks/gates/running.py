@@ -1,21 +1,19 @@
 """Runs a phase of the manifest in the caller's own checkout."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 
 from checks.gates.affected import Scope
-from checks.gates.checkouts import Checkout
+from checks.gates.checkouts import Checkout, seal, unseal
 from checks.gates.executables import identify
-from checks.gates.fingerprints import Fingerprinter, Snapshot
+from checks.gates.fingerprints import Fingerprinter, Snapshot, SnapshotTree
 from checks.gates.locks import Deadline, respect_hold, worktree_lock
 from checks.gates.manifest import Family, Manifest, read_manifest
-from checks.gates.needs import missing_from
 from checks.gates.outcomes import Outcome, Pending
 from checks.gates.receipts import find_receipt, receipt_key
-from checks.gates.refusals import baseline_path, denied, refusals
-from checks.gates.verdicts import Finding, Proof, Refused
-from checks.git import ask
-from checks.trees import Tree, WorkingTree
+from checks.gates.verdicts import Finding, Missing, Proof
+from checks.trees import Tree
 
 Chooser = Callable[[Manifest, tuple[Family, ...]], Scope]
 
@@ -31,32 +29,24 @@ class Order:
     on_outcome: Callable[[Outcome], None] = field(default=lambda _: None)  # Called in manifest order.
 
 
-def accepted_manifest(checkout: Checkout, tree: Tree) -> Manifest:
-    """Raises `Refused` with every refusal."""
-    manifest = read_manifest(tree)
-    found = [*refusals(manifest, tree), *denied(manifest)] or list(_uncommitted_baselines(checkout, manifest))
-    if found:
-        raise Refused(*found)
-    return manifest
-
-
 def run_phase(checkout: Checkout, order: Order) -> Proof:
     """Raises `Refused` before anything has run."""
     files = Fingerprinter(checkout)
     with worktree_lock(checkout, order.deadline):
         before = files.snapshot()
         respect_hold(checkout, before)
-        tree = WorkingTree(checkout.root)
-        manifest = accepted_manifest(checkout, tree)
+        tree = SnapshotTree(checkout.root, before)
+        manifest = read_manifest(tree)
         families = manifest.phase(order.phase)
         scope = order.choose(manifest, families)
-        missing = missing_from(manifest, tree, order.phase)
         steps = [
             _step(checkout, order, manifest, family, files, before)
             if family in scope.families
             else Outcome(family, "unaffected")
             for family in families
         ]
+        idle = not any(isinstance(step, Pending) for step in steps)
+        missing = _judged(checkout, manifest, tree, order.phase, before.fingerprint, idle=idle)
         files.remember()
     order.on_plan(families)
     outcomes = []
@@ -108,9 +98,16 @@ def _outcomes(
     yield from finishing  # Nothing is left, but the schedule must reach its end to let go of its lock.
 
 
-def _uncommitted_baselines(checkout: Checkout, manifest: Manifest) -> Iterator[Finding]:
-    for family in manifest.families.values():
-        path = baseline_path(family)
-        if path and ask(checkout.root, "rev-parse", f"HEAD:{path}") != ask(checkout.root, "hash-object", "--", path):
-            message = f"its baseline {path} is not committed as it stands. Commit it first, or undo the change."
-            yield manifest.document.finding(("families", family.name), message)
+def _judged(checkout: Checkout, manifest: Manifest, tree: Tree, phase: str, state: str, *, idle: bool) -> list[Missing]:
+    """The missing gates. Raises `Refused`. When nothing is to run, the last answer for this very state stands."""
+    file, installed = checkout.state(f"judged-{phase}.json"), os.stat(__file__).st_ctime_ns
+    key = [state, tree.commit, installed]
+    if idle and (stored := unseal(file)) and stored["key"] == key:
+        return [Missing(**gate) for gate in stored["missing"]]
+    from checks.gates.needs import missing_from  # Loading the screen would be most of a reused run's time.
+    from checks.gates.refusals import accept
+
+    accept(checkout, manifest, tree)
+    missing = missing_from(manifest, tree, phase)
+    seal(file, {"key": key, "missing": [asdict(gate) for gate in missing]})
+    return list(missing)

@@ -60,7 +60,7 @@ class Project:
         self.paths = [path for path in tree.entries if not _FOREIGN.search(path)]
 
     def named(self, name: str) -> list[str]:
-        return [path for path in self.paths if path.endswith(name) and posixpath.basename(path) == name]
+        return [path for path in self.ending(name) if posixpath.basename(path) == name]
 
     def ending(self, *suffixes: str) -> list[str]:
         return [path for path in self.paths if path.endswith(suffixes)]

@@ -1,11 +1,11 @@
 """The tool that an argv really runs, seen through `uv run`, `npx`, `python -m` and the like."""
 
 import re
-import shlex
 from dataclasses import dataclass
 from functools import lru_cache
 
-from checks.shell.calls import Call, calls
+from checks.shell.model import Word
+from checks.shell.wrappers import unwrap
 
 _ALIASES = {"py.test": "pytest", "pip_audit": "pip-audit", "cpd": "jscpd", "basedpyright": "pyright"}
 
@@ -14,7 +14,6 @@ _ALIASES = {"py.test": "pytest", "pip_audit": "pip-audit", "cpd": "jscpd", "base
 class Tool:
     name: str
     args: tuple[str, ...] = ()
-    wrappers: tuple[str, ...] = ()
 
     def has(self, *flags: str) -> bool:
         return any(word.partition("=")[0] in flags for word in self.args)
@@ -33,13 +32,17 @@ class Tool:
 
 @lru_cache(maxsize=256)
 def tool_of(argv: tuple[str, ...]) -> Tool:
-    found = calls(shlex.join(argv))
-    return tool_in(found[0] if found else Call(argv[0], argv[1:]))
-
-
-def tool_in(call: Call) -> Tool:
-    name, args = call.program, call.args
+    words = [Word(word) for word in argv]
+    while words[0].text != "find" and (
+        inner := next((one for one in unwrap(words) if not one.wrapper.elsewhere), None)
+    ):
+        if inner.script:
+            return Tool("sh", ("-c", inner.script.text))  # As in `npx -c TEXT`.
+        if not inner.words or inner.words == words:
+            break
+        words = list(inner.words)
+    name, args = words[0].text.rpartition("/")[2], tuple(word.text for word in words[1:])
     if name == "coverage" and "-m" in args[:-1]:
         name, args = args[args.index("-m") + 1], args[args.index("-m") + 2 :]
     name = re.sub(r"(@[^@]*|\.exe|\.cmd)$", "", name)
-    return Tool(_ALIASES.get(name, name), args, call.wrappers)
+    return Tool(_ALIASES.get(name, name), args)

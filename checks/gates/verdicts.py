@@ -32,6 +32,17 @@ class Proof:
         return verdict_of(self.findings)
 
 
+@dataclass(frozen=True)
+class Missing:
+    family: str
+    reason: str
+    mandatory: bool = False  # The manifest's own declared scope calls for it, so the verdict is FAIL.
+
+    @property
+    def finding(self) -> Finding:
+        return Finding("", f"missing gate {self.family}: {self.reason}", "fail" if self.mandatory else "concern")
+
+
 class Refused(CountersignError):
     """Nothing can run or be proved until these are fixed. The verdict is FAIL."""
 

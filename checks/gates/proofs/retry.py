@@ -7,13 +7,17 @@ from checks.gates.checkouts import Checkout
 from checks.gates.extras import EXTRAS
 from checks.gates.fingerprints import Fingerprinter
 from checks.gates.locks import Deadline, respect_hold, worktree_lock
-from checks.gates.running import accepted_manifest
+from checks.gates.manifest import read_manifest
+from checks.gates.refusals import accept
 from checks.gates.verdicts import Finding, Proof, Refused, listed
 from checks.trees import WorkingTree
 
 
 def prove_retry(checkout: Checkout, name: str, cause: str, changed: str, deadline: Deadline) -> Proof:
-    family = accepted_manifest(checkout, WorkingTree(checkout.root)).families.get(name)
+    tree = WorkingTree(checkout.root)
+    manifest = read_manifest(tree)
+    accept(checkout, manifest, tree)
+    family = manifest.families.get(name)
     if family is None or not family.extras.external:
         raise CountersignError(
             f"{name} is not an external family, so it needs no permission to run again. "

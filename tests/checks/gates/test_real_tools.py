@@ -37,7 +37,7 @@ def test_a_real_tool_decides_its_gate(make_repo, monkeypatch, family, argv, file
 
 def test_jscpd_fails_on_a_new_clone_and_its_baseline_must_be_committed(make_repo):
     update = [need_program("jscpd"), "--baseline", "base.json", "--update-baseline", "src"]
-    repo = make_repo(manifest({"clones": "jscpd --baseline base.json --fail-on-new-clones src"}) | {"src/a.py": CLONE})
+    repo = make_repo(manifest({"clones": "jscpd src --baseline base.json --fail-on-new-clones"}) | {"src/a.py": CLONE})
     subprocess.run(update, cwd=repo.root, check=True, capture_output=True)
     assert "not committed" in run(repo).stdout
     repo.commit()

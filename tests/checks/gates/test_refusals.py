@@ -19,6 +19,7 @@ def refused(files):
         ("lint", "sh -c 'ruff check'", "is a shell", "./scripts/lint"),
         ("lint", "/bin/bash lint.sh", "is a shell", "./lint.sh"),
         ("lint", "env A=1 bash -c ls", "is a shell", "env A=1 ls"),
+        ("lint", "npx -c 'eslint .'", "is a shell", "npx eslint ."),
         ("lint", "'ruff check .'", "shell text", "'./my scripts/lint' '&&'"),
         ("lint", "true", "no-op", "test -d ."),
         ("lint", "timeout 5 /bin/echo ok", "no-op", "timeout 5 ls"),

@@ -33,6 +33,12 @@ def test_the_proposal_keeps_the_tools_in_use_and_needs_nothing_more(make_repo, f
     assert document(repo, "init")["diff"] == ""
 
 
+def test_a_package_script_shows_that_a_tool_is_in_use(make_repo):
+    repo = make_repo({"package.json": '{"scripts": {"lint": "own-linter", "format": "own-formatter"}}'})
+    families = document(repo, "init")["manifest"]["families"]
+    assert (families["lint"], "format" in families) == (["npm", "run", "lint"], False)
+
+
 @pytest.mark.parametrize("existing", [{}, manifest({"python-lint": PASSES}, other={"kept": True})])
 def test_nothing_is_written_until_the_diff_is_accepted(make_repo, existing):
     repo = make_repo({"a.py": ""} | existing)
