@@ -36,6 +36,8 @@ QUERIES = (
     "person=person7&action=plan.approved&command=pytest",
     "repo=7&action=run.ended&since=2030-01-02",
     "person=person7&repo=7",
+    "action=run.started&command=pytest",
+    "action=run.started&command=tests/part7.py",
 )
 
 

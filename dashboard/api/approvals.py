@@ -19,15 +19,16 @@ class Note(Body):
 
 
 class Approval(Note):
-    digest: str
-    """Of the batch that you read. If the plan's current batch has another, nothing is approved."""
-    acknowledge: bool = False
-    """Needed when the plan's `needs_acknowledgement` is true."""
+    digest: str = Field(
+        description="Of the batch that you read. If the plan's current batch has another, nothing is approved."
+    )
+    acknowledge: bool = Field(False, description="Needed when the plan's `needs_acknowledgement` is true.")
 
 
 class Refusal(Note):
-    digest: str | None = None
-    """Allowed, so that one body serves both answers. A no stands whichever batch is current."""
+    digest: str | None = Field(
+        None, description="Allowed, so that one body serves both answers. A no stands whichever batch is current."
+    )
 
 
 class Seen(Body):
@@ -40,8 +41,7 @@ class Several(Body):
 
 
 class Started(Answer):
-    run: int | None
-    """Null while a second approval is missing."""
+    run: int | None = Field(description="Null while a second approval is missing.")
 
 
 class Declined(Answer):
@@ -49,8 +49,9 @@ class Declined(Answer):
 
 
 class Waiting(PlanSummary):
-    routine: bool
-    """It has no warning, and nothing in or behind it has changed since the last approval."""
+    routine: bool = Field(
+        description="It has no warning, and nothing in or behind it has changed since the last approval."
+    )
 
 
 class Outcome(Started):
@@ -66,19 +67,17 @@ class ChangedCommand(Answer):
     id: str
     cmd: str
     remark: str
-    lines: list[str]
-    """Of the targets and scripts behind it, as `+ FILE:LINE: text` or `- FILE:LINE: text`."""
+    lines: list[str] = Field(
+        description="Of the targets and scripts behind it, as `+ FILE:LINE: text` or `- FILE:LINE: text`."
+    )
 
 
 class Changes(Answer):
-    since_run: int | None = None
-    """Null before the first approval."""
+    since_run: int | None = Field(None, description="Null before the first approval.")
     unchanged: bool = False
     changed: list[ChangedCommand] = []
-    dropped: list[str] = []
-    """Commands that were approved then, and are not ticked now."""
-    settings: dict[str, list[object]] = {}
-    """Each changed setting, as [then, now]."""
+    dropped: list[str] = Field([], description="Commands that were approved then, and are not ticked now.")
+    settings: dict[str, list[object]] = Field({}, description="Each changed setting, as [then, now].")
 
 
 @router.get("/inbox", response=Page[Waiting])

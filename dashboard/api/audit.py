@@ -45,10 +45,8 @@ class AuditEvent(Answer):
     number: int
     at: str
     action: str
-    actor: dict[str, Any]
-    """Its `id`, `name`, `role`, `via`, `address` and `token`."""
-    repo: dict[str, Any] | None
-    """Its `id` and `name`."""
+    actor: dict[str, Any] = Field(description="Its `id`, `name`, `role`, `via`, `address` and `token`.")
+    repo: dict[str, Any] | None = Field(description="Its `id` and `name`.")
     details: dict[str, Any]
     sentence: str
     hash: str
@@ -57,12 +55,10 @@ class AuditEvent(Answer):
 class Verified(Answer):
     at: datetime
     by: str
-    events: int
-    """How many, from the first, are sound."""
+    events: int = Field(description="How many, from the first, are sound.")
     head: str
     checkpoints: int
-    problem: str
-    """Empty if the trail is intact. Otherwise it names the first bad event."""
+    problem: str = Field(description="Empty if the trail is intact. Otherwise it names the first bad event.")
 
 
 @router.get("/audit", response=Page[AuditEvent])

@@ -19,8 +19,9 @@ class BatchDocument(Document):
     schema_: int = Field(SCHEMA, alias="schema")
     repo: str
     commit: str | None
-    digest: str | None = None
-    """What an approval names. It covers the ticked commands, their order and the settings."""
+    digest: str | None = Field(
+        None, description="What an approval names. It covers the ticked commands, their order and the settings."
+    )
     network: bool | None = None
     sandbox: Sandbox | None = None
     timeout: int | None = None
@@ -30,11 +31,9 @@ class BatchDocument(Document):
 class CommandDocument(Document):
     id: str
     cmd: str
-    source: str
-    """FILE:LINE"""
+    source: str = Field(description="FILE:LINE")
     tier: Tier
-    skip: Skip | None
-    """Null if it is in the batch."""
+    skip: Skip | None = Field(description="Null if it is in the batch.")
 
 
 class PlannedCommand(CommandDocument):
@@ -58,6 +57,5 @@ class CommandResult(CommandDocument):
 
 class Summary(Document):
     pass_: int = Field(alias="pass")
-    fail: int
-    """A timeout counts as a fail."""
+    fail: int = Field(description="A timeout counts as a fail.")
     skipped: int

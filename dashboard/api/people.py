@@ -4,6 +4,7 @@ from typing import Any, Literal
 from django.db import transaction
 from django.http import HttpRequest
 from ninja import Query, Status
+from pydantic import Field
 
 from dashboard.accounts import links, own_account, people
 from dashboard.accounts.actors import actor_of
@@ -17,8 +18,7 @@ RoleName = Literal["viewer", "member", "approver", "admin"]
 
 class PersonChange(Body):
     role: RoleName | None = None
-    is_active: bool | None = None
-    """False ends their sessions and tokens."""
+    is_active: bool | None = Field(None, description="False ends their sessions and tokens.")
 
 
 class NewEmail(Body):
@@ -32,8 +32,7 @@ class NewPassword(Body):
 
 class NewInvitation(Body):
     role: RoleName
-    note: str = ""
-    """Whom it is for."""
+    note: str = Field("", description="Whom it is for.")
 
 
 class Person(Answer):
@@ -55,8 +54,7 @@ class Invitation(Answer):
 
 class OneTimeLink(Answer):
     id: int
-    url: str
-    """Shown only now. It works once."""
+    url: str = Field(description="Shown only now. It works once.")
     expires_at: datetime
 
 

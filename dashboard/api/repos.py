@@ -3,6 +3,7 @@ from typing import Any
 
 from django.http import HttpRequest
 from ninja import Query, Status
+from pydantic import Field
 
 from dashboard.accounts.actors import actor_of
 from dashboard.accounts.people import find_person
@@ -16,32 +17,28 @@ router = Routes(tags=["Repositories"])
 
 
 class Registration(Body):
-    url: str
-    """An https or ssh git URL. An admin may give a local path."""
-    branch: str | None = None
-    """By default, the repository's own default branch."""
+    url: str = Field(description="An https or ssh git URL. An admin may give a local path.")
+    branch: str | None = Field(None, description="By default, the repository's own default branch.")
 
 
 class RepositorySettings(Body):
     """Only the settings that are given change."""
 
     branch: str | None = None
-    extra_docs: list[str] | None = None
-    """Docs to read beside AGENTS.md and the README, as paths from the root."""
+    extra_docs: list[str] | None = Field(
+        None, description="Docs to read beside AGENTS.md and the README, as paths from the root."
+    )
     submodules: bool | None = None
     lfs: bool | None = None
-    owners: list[str] | None = None
-    """User names."""
+    owners: list[str] | None = Field(None, description="User names.")
     badge: bool | None = None
-    required_approvals: int | None = None
-    """1 or 2."""
-    separate_approver: bool | None = None
-    """Whether the approver must be someone other than the requester."""
+    required_approvals: int | None = Field(None, description="1 or 2.")
+    separate_approver: bool | None = Field(
+        None, description="Whether the approver must be someone other than the requester."
+    )
     allow_standing: bool | None = None
-    restricted: bool | None = None
-    """Whether only admins and `members` can see it."""
-    members: list[str] | None = None
-    """User names."""
+    restricted: bool | None = Field(None, description="Whether only admins and `members` can see it.")
+    members: list[str] | None = Field(None, description="User names.")
     worker_label: str | None = None
 
 
@@ -49,8 +46,7 @@ class RepositorySummary(Answer):
     id: int
     name: str
     url: str
-    branch: str
-    """Empty until the first fetch finds the default branch."""
+    branch: str = Field(description="Empty until the first fetch finds the default branch.")
     restricted: bool
     created_at: datetime
 

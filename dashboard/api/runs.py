@@ -3,6 +3,7 @@ from typing import Any, Literal
 
 from django.http import HttpRequest, HttpResponse
 from ninja import Query, Status
+from pydantic import BaseModel, Field
 
 from checks.reports.documents import run_document
 from checks.reports.junit import junit_report
@@ -25,8 +26,11 @@ _REPORT_TYPES = {"markdown": "text/markdown", "junit": "application/xml", "sarif
 
 
 class Again(Body):
-    stop_early: bool = True
-    """False runs every command, however many fail."""
+    stop_early: bool = Field(True, description="False runs every command, however many fail.")
+
+
+class Position(BaseModel):
+    after: Id = Field(0, description="The `next` of the answer before.")
 
 
 class RunSummary(Answer):
@@ -34,10 +38,10 @@ class RunSummary(Answer):
     repo_id: int
     plan: int
     state: State
-    outcome: str | None
-    """passed, doc, project, inconclusive or nothing-checked. Null until it ends."""
-    error: str
-    """Why it ended early, when that is no command's doing."""
+    outcome: str | None = Field(
+        description="passed, doc, project, inconclusive or nothing-checked. Null until it ends."
+    )
+    error: str = Field(description="Why it ended early, when that is no command's doing.")
     kind: str
     phase: str
     branch: str
@@ -50,25 +54,22 @@ class RunSummary(Answer):
 
 
 class RunDetail(BatchDocument, RunSummary):
-    commands: list[CommandResult]
-    """Those that have a result so far."""
+    commands: list[CommandResult] = Field(description="Those that have a result so far.")
     approved_by: list[str]
 
 
 class Printed(Answer):
-    command: str
-    """The command's id."""
+    command: str = Field(description="The command's id.")
     stream: Stream
-    text: str
-    """As it was printed, escape sequences included, with secrets masked."""
+    text: str = Field(description="As it was printed, escape sequences included, with secrets masked.")
 
 
 class Output(Answer):
     items: list[Printed]
-    next: int | None
-    """Pass it as `after` for what follows. Null once the run has ended and all is read."""
-    pruned: bool
-    """Whether the retention setting has removed this run's output."""
+    next: int | None = Field(
+        description="Pass it as `after` for what follows. Null once the run has ended and all is read."
+    )
+    pruned: bool = Field(description="Whether the retention setting has removed this run's output.")
 
 
 @router.get("/runs", response=Page[RunSummary])
@@ -111,10 +112,10 @@ def request_a_run_again(request: HttpRequest, id: int, body: Again | None = None
 
 
 @router.get("/runs/{int:id}/output", response=Output)
-def read_output(request: HttpRequest, id: int, after: Query[Id] = 0) -> object:
+def read_output(request: HttpRequest, id: int, position: Query[Position]) -> object:
     """What was printed, in order. To follow a live run, ask again with `after` until `next` is null."""
     run = find_run(request, id)
-    rows, items, size = run.batch.content.rows, [], 0
+    rows, items, size, after = run.batch.content.rows, [], 0, position.after
     for chunk in run.chunks.filter(number__gt=after).iterator(chunk_size=20):
         items += [{"command": rows[row].command.id, "stream": name, "text": text} for row, name, text in chunk.output]
         after, size = chunk.number, size + len(chunk.output_json)
@@ -131,11 +132,11 @@ def read_output(request: HttpRequest, id: int, after: Query[Id] = 0) -> object:
 def get_a_report(request: HttpRequest, id: int, format: Literal["markdown", "junit", "sarif"] = "markdown") -> object:
     """Of a run that has ended."""
     run = find_run(request, id)
-    if run.ended_at is None:
+    if run.is_live:
         raise Conflict("This run has not ended, so it has no report yet. Wait for it.")
     batch, results = run.batch.content, run.engine_results()
     if format == "markdown":
-        text = markdown_report(batch, results, run.ended_at.date())
+        text = markdown_report(batch, results, run.queued_at.date())
     else:
         text = (junit_report if format == "junit" else sarif_report)(batch, results)
     return HttpResponse(storable(text), content_type=f"{_REPORT_TYPES[format]}; charset=utf-8")

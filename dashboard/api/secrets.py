@@ -5,6 +5,7 @@ from typing import Literal
 
 from django.http import HttpRequest
 from ninja import Query
+from pydantic import Field
 
 from dashboard.accounts.actors import actor_of
 from dashboard.accounts.models import Role
@@ -22,8 +23,7 @@ class NewValue(Body):
 
 
 class NewCredential(Body):
-    secret: str
-    """A token for https, or a private key with no passphrase for ssh."""
+    secret: str = Field(description="A token for https, or a private key with no passphrase for ssh.")
     username: str = ""
 
 
@@ -39,8 +39,7 @@ class SavedVariable(Answer):
 
 class SavedCredential(Answer):
     id: int
-    host: str
-    """Empty for a repository's own."""
+    host: str = Field(description="Empty for a repository's own.")
     kind: str
     username: str
     updated_at: datetime

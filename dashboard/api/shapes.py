@@ -20,11 +20,11 @@ Id = Annotated[int, Field(ge=0, le=2**63 - 1)]
 class Body(BaseModel):
     """Strict, since a misspelt `exclude` or an `acknowledge` of "no" must not pass for something else."""
 
-    model_config = ConfigDict(extra="forbid", strict=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid", strict=True)
 
 
 class Answer(BaseModel):
-    model_config = ConfigDict(from_attributes=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(from_attributes=True)
 
 
 class Created(Answer):
@@ -33,8 +33,7 @@ class Created(Answer):
 
 class Page(Answer, Generic[T]):
     items: list[T]
-    next: int | None
-    """Pass it as `after` for the next page. Null on the last."""
+    next: int | None = Field(description="Pass it as `after` for the next page. Null on the last.")
 
 
 class Paging(BaseModel):

@@ -2,6 +2,7 @@ from datetime import datetime
 
 from django.http import HttpRequest
 from ninja import Query
+from pydantic import Field
 
 from dashboard.accounts.actors import actor_of
 from dashboard.accounts.models import Role
@@ -15,8 +16,7 @@ router = Routes(tags=["Site"])
 
 
 class NewPolicy(Body):
-    allowed_hosts: list[str]
-    """The git hosts that may be registered. Empty allows any."""
+    allowed_hosts: list[str] = Field(description="The git hosts that may be registered. Empty allows any.")
     allow_unconfined: bool
 
 

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.http import HttpRequest
 from ninja import Query, Status
+from pydantic import Field
 
 from dashboard.accounts.actors import actor_of
 from dashboard.api.access import APPROVE, Routes, find, find_plan, find_repository, repositories
@@ -17,8 +18,7 @@ router = Routes(tags=["Standing approvals"])
 
 class Grant(Approval):
     days: int = 30
-    variables: list[str] = []
-    """The variables that its runs get. They get no others."""
+    variables: list[str] = Field([], description="The variables that its runs get. They get no others.")
 
 
 class SecondSignature(Note):
@@ -29,8 +29,7 @@ class Standing(Answer):
     id: int
     repo_id: int
     plan: int
-    state: str
-    """pending, active, revoked, lapsed or expired."""
+    state: str = Field(description="pending, active, revoked, lapsed or expired.")
     branch: str
     digest: str
     commands: list[str]

@@ -3,6 +3,7 @@ from typing import Literal
 
 from django.http import HttpRequest
 from ninja import Query, Status
+from pydantic import Field
 
 from dashboard.accounts import tokens
 from dashboard.accounts.actors import actor_of
@@ -15,17 +16,18 @@ router = Routes(tags=["Tokens"])
 
 class NewToken(Body):
     label: str = ""
-    scopes: list[Literal["read", "write", "approve", "admin"]] | None = None
-    """By default those of the token that asks, which is also the most that it can give."""
-    days: int | None = None
-    """By default it lasts as long as the token that asks, which is also the longest."""
+    scopes: list[Literal["read", "write", "approve", "admin"]] | None = Field(
+        None, description="By default those of the token that asks, which is also the most that it can give."
+    )
+    days: int | None = Field(
+        None, description="By default it lasts as long as the token that asks, which is also the longest."
+    )
 
 
 class ListedToken(Answer):
     id: int
     label: str
-    ending: str
-    """Its last four characters."""
+    ending: str = Field(description="Its last four characters.")
     scopes: list[str]
     created_at: datetime
     expires_at: datetime | None
@@ -33,8 +35,7 @@ class ListedToken(Answer):
 
 
 class CreatedToken(ListedToken):
-    token: str
-    """Shown only now."""
+    token: str = Field(description="Shown only now.")
 
 
 @router.get("/tokens", response=Page[ListedToken])

@@ -1,5 +1,6 @@
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -9,6 +10,9 @@ from django.utils import timezone
 
 from dashboard.audit.entries import Entry, hash_of
 from dashboard.stored import storable
+
+# What reading a body raises when it is not an event's.
+MALFORMED = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
 
 
 class Event(models.Model):
@@ -30,7 +34,8 @@ class Event(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["at", "number"], name="event_by_time"),
-            models.Index(fields=["action", "at", "number"], name="event_by_action"),
+            # One action can be a quarter of the trail, so a search for a command within it must not leave the index.
+            models.Index(fields=["action", "at", "number", "commands_key"], name="event_by_action"),
             models.Index(fields=["person", "at", "number"], name="event_by_person"),
             models.Index(fields=["repo_id", "at", "number"], name="event_by_repo"),
             models.Index(fields=["commands_key", "at", "number"], name="event_by_commands"),
@@ -51,8 +56,9 @@ class Event(models.Model):
     @cached_property
     def readable(self) -> dict[str, Any]:
         """The body to show. An event that was tampered with may hold anything, and must not break its page."""
-        if self.entry.is_intact:
-            return self.body
+        with suppress(*MALFORMED):
+            if self.entry.is_intact and columns(self.body):
+                return self.body
         actor = {"id": None, "name": "Someone", "role": None, "via": "", "address": "", "token": None}
         about = {"number": self.number, "at": self.at.isoformat(), "action": "event.altered"}
         return {**about, "actor": actor, "repo": None, "details": {"stored": self.canonical}}

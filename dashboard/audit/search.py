@@ -1,4 +1,4 @@
-"""Finding events. Each filter has an index that ends in the time, so a page costs the same however long the trail."""
+"""Finding events. Each filter has an index in order of time, so a page is found without sorting the trail."""
 
 from array import array
 from collections.abc import Iterator
@@ -65,8 +65,10 @@ def in_order(events: QuerySet[Event]) -> Iterator[list[Event]]:
         yield list(Event.objects.filter(number__in=numbers[start : start + _AT_A_TIME]).order_by("number"))
 
 
-def _naming(command: str) -> Q | Exists:
+def _naming(command: str) -> Q:
     """A rare command is looked up by its keys. For a common one it is quicker to walk back from the newest event."""
     texts = CommandText.objects.filter(text__contains=storable(command).casefold())
     keys = list(texts.values_list("key", flat=True)[: _FEW_TEXTS + 1])
-    return Q(commands_key__in=keys) if len(keys) <= _FEW_TEXTS else Exists(texts.filter(key=OuterRef("commands_key")))
+    if len(keys) <= _FEW_TEXTS:
+        return Q(commands_key__in=keys)
+    return ~Q(commands_key="") & Q(Exists(texts.filter(key=OuterRef("commands_key"))))

@@ -9,7 +9,7 @@ from dashboard.audit import checkpoints
 from dashboard.audit.chain import Altered, Anchor, check_chain
 from dashboard.audit.checkpoints import Checkpoint
 from dashboard.audit.entries import Entry
-from dashboard.audit.models import CommandText, Event, Verification, columns, key_of
+from dashboard.audit.models import MALFORMED, CommandText, Event, Verification, columns, key_of
 from dashboard.audit.search import in_order
 from dashboard.errors import Conflict, Invalid
 from dashboard.stored import storable
@@ -66,6 +66,6 @@ def _edited_column(event: Event) -> str | None:
         return None  # The chain says so, more plainly.
     try:
         expected = columns(event.body)
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except MALFORMED:
         raise Altered("has been replaced by something that is not an event.") from None
     return next((name for name, value in expected.items() if getattr(event, name) != value), None)

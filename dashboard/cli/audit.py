@@ -68,6 +68,8 @@ def verify(file: TextIO | None, kept: tuple[TextIO, ...], public_key: str | None
         finding = check_chain(read_export(file), [each.anchor for each in given])
     if finding.problem:
         _fail(finding.problem)
+    if file and not finding.events:
+        _fail("Event 1 is missing: the file holds no events. If the export failed, make it again.")
     click.echo("\n".join(_summary(finding, given, trusted)))
 
 

@@ -44,7 +44,7 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [
                     models.Index(fields=["at", "number"], name="event_by_time"),
-                    models.Index(fields=["action", "at", "number"], name="event_by_action"),
+                    models.Index(fields=["action", "at", "number", "commands_key"], name="event_by_action"),
                     models.Index(fields=["person", "at", "number"], name="event_by_person"),
                     models.Index(fields=["repo_id", "at", "number"], name="event_by_repo"),
                     models.Index(fields=["commands_key", "at", "number"], name="event_by_commands"),

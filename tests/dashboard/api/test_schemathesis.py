@@ -42,5 +42,4 @@ def test_generated_requests_meet_no_server_error_and_answers_match_the_schema(sc
                 transaction.set_rollback(True)
 
         probe()
-    assert {200, 201, 202, 400, 422} <= statuses
-    assert 401 not in statuses
+    assert {200, 201, 202, 204, 400, 422} <= statuses

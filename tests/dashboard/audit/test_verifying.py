@@ -58,6 +58,7 @@ def test_an_event_replaced_by_something_else_is_named(text):
     fill()
     change(2, canonical=text, hash=hash_of(text))
     assert problem().startswith("Event 2 has been replaced")
+    assert Event.objects.get(number=2).readable["details"] == {"stored": text}
 
 
 @pytest.mark.parametrize(

@@ -115,6 +115,10 @@ def test_an_export_and_its_checkpoints_verify_however_they_were_saved(run, tmp_p
     assert "Up to event 4, it is also what was signed" in result.stdout
 
 
+def test_the_empty_file_that_a_failed_export_leaves_does_not_verify(run):
+    assert (run("audit", "verify").exit_code, run("audit", "verify", "-", stdin="").exit_code) == (0, 1)
+
+
 def test_a_stray_byte_in_an_export_is_an_edit(run):
     fill()
     result = run("audit", "verify", "-", stdin=run("audit", "export").stdout_bytes.replace(b"note 4", b"note \xff"))
