@@ -1,6 +1,18 @@
 # Jobs that earlier rows started are not this bash's children. These let `kill %1`, `wait` and `jobs` reach them.
 # __cs_jobs holds each job's process ids, by job number from 1. A job of this row's own takes precedence.
 
+# `$!` can't be assigned, and approved text is never changed. So it names a process that lives as long as the last job
+# and passes signals on to it. `kill`, `wait` and the variables that are saved get the job's own id instead.
+__cs_stand_in_for() {
+    builtin read -r _ < <(
+        builtin trap 'builtin kill "$1"' TERM INT HUP
+        builtin echo ready
+        exec >/dev/null 2>&1
+        while builtin kill -0 "$1"; do command -p sleep 0.1; done
+    )
+    __cs_stand_in=$! __cs_stood_for=$1
+}
+
 __cs_resolve() {
     __cs_words=()
     builtin local word IFS=' '
@@ -11,6 +23,8 @@ __cs_resolve() {
                 %[1-9] | %[1-9][0-9]) word=${__cs_jobs[${word#%}]-$word} ;;
             esac
             builtin read -ra __cs_pids <<<"$word" && __cs_words+=("${__cs_pids[@]}")
+        elif [[ $word == "${__cs_stand_in-none}" ]]; then
+            __cs_words+=("$__cs_stood_for")
         else
             __cs_words+=("$word")
         fi

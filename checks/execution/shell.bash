@@ -31,6 +31,7 @@ __cs_save() {
             EUID | UID | PPID | GROUPS | FUNCNAME | HISTCMD | LINENO | PIPESTATUS | RANDOM | SRANDOM) continue ;;
             SECONDS | SHLVL | PWD | OLDPWD) continue ;;
         esac
+        [[ -v __cs_stand_in && ${!__cs_name-} == "$__cs_stand_in" ]] && builtin printf -v "$__cs_name" %s "$__cs_stood_for"
         __cs_kept+=("$__cs_name")
     done
     builtin echo 'builtin shopt -s extglob'  # A function that uses it doesn't parse without it.
@@ -45,7 +46,7 @@ __cs_save() {
     builtin shopt -p
     builtin shopt -po allexport noclobber noglob pipefail  # errexit, nounset and xtrace end with their command.
     builtin unset -f __cs_enter __cs_status __cs_save __cs_finish
-    [[ -z ${__cs_jobs[*]-} ]] || builtin unset -f __cs_resolve kill wait jobs
+    [[ -z ${__cs_jobs[*]-} ]] || builtin unset -f __cs_stand_in_for __cs_resolve kill wait jobs
     builtin declare -f
     builtin alias -p
     builtin echo '}'
@@ -57,7 +58,7 @@ __cs_finish() {
     builtin trap - EXIT ERR DEBUG RETURN  # A terminal would not run the command's own EXIT trap yet.
     builtin trap '' XFSZ
     __cs_save >|"$2" && builtin printf 'saved\0' >&217
-    if [[ -n $! ]]; then
+    if [[ $! != "${__cs_stand_in-}" ]]; then
         # Bash itself collects a job that dies at once, and then the keeper never learns its status.
         command -p sleep 0.05
         { builtin printf 'jobs ' && LC_ALL=C builtin jobs -l && builtin printf '\0'; } >&217

@@ -22,9 +22,8 @@ _JOB_LINE = re.compile(r"^(?P<first>\[\d+\])?[-+ ] *(?P<pid>\d+) (?:Exit (?P<exi
 # Being told to stop is how a server normally ends.
 _STOPPED = {128 + number for number in (signal.SIGHUP, signal.SIGINT, signal.SIGKILL, signal.SIGPIPE, signal.SIGTERM)}
 _CRASHED = {128 + number for number in (signal.SIGILL, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGSEGV)}
-_QUOTING = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|\$\$|\$!|\$\{!\}""", re.DOTALL)
-_IN_QUOTES = re.compile(r"\\.|\$\$|\$!|\$\{!\}", re.DOTALL)
-_JOB_CONTROL = re.compile(r"\b(kill|wait|jobs)\b")
+_LAST_JOB = re.compile(r"\$!|\$\{!\}")
+_JOB_CONTROL = re.compile(rf"\b(kill|wait|jobs)\b|{_LAST_JOB.pattern}")
 
 
 @dataclass
@@ -119,22 +118,10 @@ class Shell:
         if self._jobs and _JOB_CONTROL.search(text):
             table = " ".join(f"[{number}]='{' '.join(map(str, pids))}'" for number, pids in self._jobs.items())
             steps += [f"__cs_jobs=({table})", f"builtin eval {_source('earlier_jobs.bash')}"]
-        if self._jobs:
-            text = _with_last_job(text, self._jobs[len(self._jobs)][-1])
+            if _LAST_JOB.search(text):
+                steps.append(f"__cs_stand_in_for {self._jobs[len(self._jobs)][-1]}")
         steps += [f"__cs_enter {_quote(reset)}", f"builtin trap {_quote(finish)} EXIT", f"__cs_status {self._status}"]
         return "{ " + "; ".join([*steps, f"builtin eval -- {_quote(text)}", finish]) + "; }\n"
-
-
-def _with_last_job(text: str, pid: int) -> str:
-    """`$!` can't be assigned, so it gets an earlier row's job as its default, wherever bash surely expands it."""
-
-    def replace(match: re.Match[str]) -> str:
-        word = match[0]
-        if word in ("$!", "${!}"):
-            return f"${{!:-{pid}}}"
-        return _IN_QUOTES.sub(replace, word) if word[0] == '"' and "$(" not in word and "`" not in word else word
-
-    return text if "<<" in text else _QUOTING.sub(replace, text)
 
 
 @cache
