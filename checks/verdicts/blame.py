@@ -26,7 +26,10 @@ _EPILOGUE = re.compile(
     r"|^npm notice|^\[notice\]|^error: Recipe |^error Command failed|^info Visit|ELIFECYCLE|\b0 (?:errors?|fail)|^> "
 )
 _SERVING = r"(?i)listening (?:on|at)|serving (?:http|on|at)|running (?:on|at) http|watching for|press ctrl.c"
-_RUNS_CHECKS = re.compile(r"(?i)test|lint|check|build|\b(?:make|just|tox|nox|mvnw?|gradlew?|cargo|ruff|mypy|tsc)\b")
+_RUNS_CHECKS = re.compile(
+    r"(?:\w+tests?|\w*lint|\w+check|make|just|ninja|tox|nox|mvnw?|gradlew?|ruff|mypy|flake8|tsc|jest|mocha|bats)\b"
+    r"|(?:npm|yarn|pnpm|bun|deno|node|cargo|go|dotnet|cmake|meson|hatch|rake) .*(?:test|lint|check|build|vet|clippy)"
+)
 
 
 def blame(failure: Failure) -> Verdict:
@@ -69,7 +72,7 @@ def _from_signs(failure: Failure) -> Verdict | None:
         or first_verdict(failure, network.NETWORK, unreachable)
         # pip reports an index that it can't reach in warnings, and then says that the package doesn't exist.
         or (first_verdict(failure, network.NETWORK, everything) if failure.find("from versions: none") else None)
-        or first_verdict(failure, absences.PROGRAMS + toolchains.TOOLCHAINS, raised)
+        or first_verdict(failure, absences.PROGRAMS + toolchains.TOOLCHAINS + toolchains.PYTHON_2, raised)
         or first_verdict(failure, environment.ENVIRONMENT + network.REFUSED, raised)
         or first_verdict(failure, targets.TARGETS + absences.MODULES + absences.PATHS, raised)
         or first_verdict(failure, project.COMPILERS + project.TESTS, errors)
@@ -101,11 +104,7 @@ def _without_signs(failure: Failure) -> Verdict:
         failure.locate(word) for call in failure.calls for word in (call.path, *_script_of(call.program, call.args))
     )
     own = command.screening.unfolded or command.family or any(path in failure.tree.entries for path in paths)
-    checks = any(
-        call.program not in ("test", "[", "grep", "ls", "cat", "diff", "cd", "echo")
-        and _RUNS_CHECKS.search(" ".join((call.program, *call.args[:2])))
-        for call in failure.calls
-    )
+    checks = any(_RUNS_CHECKS.match(" ".join((call.program, *call.args[:3]))) for call in failure.calls)
     if (own or checks) and status not in (126, 127):
         verdict = Verdict(
             "project", f"What it runs exists, and fails with status {status}. Read its output, and fix it."

@@ -122,6 +122,8 @@ def lost_folder(failure: Failure) -> Verdict | None:
 def moves(command: Command) -> Iterator[str]:
     """The folders that a command leaves the shell in, in order. A subshell's, or a there-and-back, don't last."""
     targets = [call.args[-1] for call in own_calls(command) if call.program in ("cd", "pushd") and call.args]
+    if "placeholder" in command.hints:  # `cd <your-project>` isn't shell, so it has no calls.
+        targets = re.findall(r"\bcd (\S+)", command.text)
     returns = len(targets) > 1 and targets[-1] in ("..", "-")
     if not (returns or re.search(r"\(\s*cd |\bpopd\b|sh -c", command.text)):
         yield from targets

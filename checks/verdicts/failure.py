@@ -15,6 +15,7 @@ from checks.verdicts.manifests import Manifests
 from checks.verdicts.steps import own_calls
 
 _LONGEST_LINE = 600
+_LONG_LINES = 50  # Kept at each end.
 _HEAD, _MIDDLE, _TAIL = 500, 1000, 1500
 _ALARMING = re.compile(r"rror|ERR|FAIL|[Ff]ail|fatal|not ok|not found|No such|denied|panic")
 # A passing test's name, or source code quoted in a traceback, may hold any message without its having happened.
@@ -58,6 +59,9 @@ class Failure:
     def lines(self) -> list[str]:
         """The output's lines that aren't blank. Of a long one: both ends, and the alarming lines between."""
         lines = [line for line in plain(self.attempt.output).split("\n") if line and not line.isspace()]
+        long = [index for index, line in enumerate(lines) if len(line) > _LONGEST_LINE]
+        data = set(long[_LONG_LINES:-_LONG_LINES])  # So many long lines are data, and slow to search.
+        lines = [line for index, line in enumerate(lines) if index not in data]
         if len(lines) > _HEAD + _MIDDLE + _TAIL:
             middle = [line for line in lines[_HEAD:-_TAIL] if _ALARMING.search(line) and not _QUOTED.search(line)]
             lines = lines[:_HEAD] + middle[:_MIDDLE] + lines[-_TAIL:]

@@ -41,6 +41,8 @@ def notes(attempt: Attempt, context: Context) -> Iterator[Note]:
             yield from _about_installs(attempt, context, output)
         if line := _idle_line(output):
             yield Note("did-nothing", f"It passed without checking anything: `{line.strip()[:200]}`")
+        elif "--if-present" in attempt.command.text and not output.strip():
+            yield Note("did-nothing", "It passed without checking anything: the script isn't there.")
     if attempt.left_running:
         yield Note("left-running", "It left a process running, which was stopped when the run ended.")
 

@@ -3,13 +3,15 @@
 import posixpath
 import re
 
-from checks.verdicts.earlier import moves, rows_before
+from checks.verdicts.earlier import moves, passed_step, rows_before
 from checks.verdicts.failure import Failure, Verdict
 
 PLACEHOLDER = Verdict(
     "environment", "It has a placeholder for a reader to fill in, as a run can't. Leave this row out."
 )
 _MADE_UP = re.compile(r"(?i)path/to/|^(?:input|infile|file(?:name|\d)?|foo|bar|(?:my|your|some)[-_]?\w+)\.\w+$")
+_LEFT_BY_A_BUILD = re.compile(r"(?:^|/)(?:[^./]+|CMake\w+\.txt|build\.ninja|package\.json)$")
+_PROSE_LINES = 60
 _EXAMPLE_LINES = 15  # How far above a command its example manifest may stand.
 
 
@@ -25,6 +27,15 @@ def meant_for_a_reader(failure: Failure) -> Verdict | None:
         if shown and shown[1] not in failure.text("package.json"):
             return Verdict("environment", "It runs a script of the reader's own project, shown above it. Leave it out.")
     return None
+
+
+def is_a_prerequisite(failure: Failure, name: str) -> bool:
+    """Whether the prose above a command tells its reader to have a tool, which a run doesn't read."""
+    above = " ".join(failure.text(failure.command.file).split("\n")[: failure.command.line][-_PROSE_LINES:])
+    tool = rf"(?<![\w/-]){re.escape(name)}(?![\w-])"
+    return bool(
+        re.search(rf"(?i){tool}[^.]{{0,60}}\b(?:is|are|be) installed|(?:requires?|need|have) [`\[]*{tool}", above)
+    )
 
 
 def readers_path(failure: Failure, path: str) -> Verdict | None:
@@ -55,8 +66,7 @@ def left_behind(failure: Failure, path: str) -> Verdict | None:
             if not row.passed or row.command.file != place[0] or row.command.section == place[1]:
                 return None
             folder = failure.inside(target)
-            made_by_the_run = not failure.has_folder(folder) and not folder.endswith("..")
-            if folder == "." or not (made_by_the_run or failure.has(failure.inside(f"{folder}/{path}"))):
+            if folder == "." or not _would_be_in(failure, folder, path):
                 return None
             return Verdict(
                 "environment",
@@ -64,6 +74,14 @@ def left_behind(failure: Failure, path: str) -> Verdict | None:
                 "Repeat that `cd` under this heading, or leave this row out.",
             )
     return None
+
+
+def _would_be_in(failure: Failure, folder: str, path: str) -> bool:
+    """The repository has it there, or it is what a build leaves in a folder that the run made."""
+    if failure.has_folder(folder) or folder.endswith(".."):
+        return failure.has(failure.inside(f"{folder}/{path}"))
+    built = _LEFT_BY_A_BUILD.search(path) or (path.startswith("../") and failure.has(path.removeprefix("../")))
+    return bool(built and passed_step(failure, "configure", "build", "node-deps"))
 
 
 def _is_from_a_release(failure: Failure, path: str) -> bool:

@@ -22,6 +22,9 @@ _ONCE_PREINSTALLED = ("setuptools", "pkg_resources", "wheel", "pip")
 def missing_python_module(failure: Failure, clue: Clue) -> Verdict | None:
     module, top = clue.name, clue.name.partition(".")[0]
     typed = failure.typed(module) or bool(re.search(rf"(?<![\w.]){re.escape(module)}\.\w", failure.command.text))
+    handled = failure.around(clue, 0, 1).endswith("another exception occurred:")
+    if handled and any("No module named" in line for line in failure.lines[clue.index + 1 :]):
+        return None  # An optional import, whose fallback is what is really missing.
     if top in _REMOVED_FROM_PYTHON:
         return Verdict(
             "project", f"It imports `{top}`, which newer Pythons have dropped. Update the code or dependency."

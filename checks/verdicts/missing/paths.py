@@ -111,10 +111,8 @@ def _the_docs_path(failure: Failure, path: str) -> Verdict:
         return Verdict(
             "doc", "A checkout has no `configure` until it is generated. Add `autoreconf -i` before this row."
         )
-    advice = _nearest(failure, path) or (
-        "Correct the path, or add the step that makes it. "
-        "If it is only an example, put `<!-- countersign: skip -->` before its block."
-    )
+    example = " If it is only an example, put `<!-- countersign: skip -->` before its block." * failure.typed(path)
+    advice = _nearest(failure, path) or f"Correct the command, or add the step that makes it.{example}"
     return Verdict("doc", f"The repository has no `{path}`, and no earlier row makes it. {advice}")
 
 

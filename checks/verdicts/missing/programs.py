@@ -10,7 +10,7 @@ from checks.verdicts.failure import Clue, Failure, Verdict
 from checks.verdicts.manifests import Declared
 from checks.verdicts.missing.paths import missing_path
 from checks.verdicts.names import nearest
-from checks.verdicts.readers import PLACEHOLDER
+from checks.verdicts.readers import PLACEHOLDER, is_a_prerequisite
 from checks.verdicts.steps import StepKind, does
 
 _INSTALLED_BY: dict[str, StepKind] = {"python": "python-deps", "node": "node-deps", "ruby": "ruby-deps"}
@@ -82,6 +82,8 @@ def not_installed(failure: Failure, name: str, provider: Declared) -> Verdict:
     done = passed_step(failure, step)
     if done and not own and (runner := _runner_for(done.command.text, provider)) and failure.typed(name):
         return Verdict("doc", f"{declared}, but {done.name} doesn't put it on PATH. Write `{runner} {name}`.")
+    if not own and is_a_prerequisite(failure, name):
+        return Verdict("environment", f"The doc asks its reader to have `{name}` installed. {how_to_install(name)}")
     later = [row.command for row in failure.context.batch.rows if row.command.id != failure.command.id]
     if not done and (setup := next((command for command in later if does(command, step)), None)):
         return Verdict("doc", f"{declared}, but nothing before this row installs it. Put {named(setup)} before it.")

@@ -47,7 +47,8 @@ def missing_make_target(failure: Failure, clue: Clue) -> Verdict | None:
         return Verdict("unknown", advice)
     if (row := missed_step(failure, "configure")) and row.failed:
         return row.verdict("the Makefile from")
-    return left_behind(failure, "Makefile") or _lacks("The Makefile", "target", name, makefile.targets)
+    elsewhere = None if nearest(name, makefile.targets, 0.75) else left_behind(failure, "Makefile")
+    return elsewhere or _lacks("The Makefile", "target", name, makefile.targets)
 
 
 def missing_script(failure: Failure, clue: Clue) -> Verdict | None:
@@ -62,9 +63,9 @@ def missing_script(failure: Failure, clue: Clue) -> Verdict | None:
         return not_installed(failure, name, provider)
     if not failure.typed(name) and not (name == "test" and failure.typed("t")):
         return Verdict("project", f"One of the project's scripts calls the script `{name}`, which doesn't exist.")
-    return left_behind(failure, "package.json") or _lacks(
-        "package.json", "script", name, package.scripts if package else ()
-    )
+    scripts = package.scripts if package else {}
+    elsewhere = None if nearest(name, scripts, 0.75) else left_behind(failure, "package.json")
+    return elsewhere or _lacks("package.json", "script", name, scripts)
 
 
 def missing_recipe(failure: Failure, clue: Clue) -> Verdict | None:

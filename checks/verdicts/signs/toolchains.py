@@ -1,5 +1,7 @@
 """Signs that a tool or library of the runner's is missing, or not the version that the project asks for."""
 
+import re
+
 from checks.verdicts.failure import Clue, Failure, Verdict
 from checks.verdicts.missing.modules import missing_library
 from checks.verdicts.missing.programs import missing_program
@@ -13,6 +15,13 @@ def _too_old(tool: str) -> Decide:
 def _cmake_package(failure: Failure, clue: Clue) -> Verdict | None:
     """CMake prints the same words, after `--`, for a package that is optional."""
     return None if clue.line.startswith("--") else missing_library(failure, clue)
+
+
+def _python_2(failure: Failure, clue: Clue) -> Verdict | None:
+    old = re.search(r"""Missing parentheses|\bur['"]|except [\w.]+, \w+:""", failure.around(clue, 3, 0))
+    if old and "Python :: 2" in failure.text("setup.py"):
+        return Verdict("environment", "The project is written for Python 2, and a run uses Python 3. Leave it out.")
+    return None
 
 
 TOOLCHAINS = (
@@ -106,11 +115,13 @@ TOOLCHAINS = (
     ),
 )
 
+PYTHON_2 = signs(_python_2, (r"^SyntaxError: ", "SyntaxError: Missing parentheses in call to 'print'."))
+
 # A script's own words for the same things. They are too loose to outweigh a failing test or a compiler's error.
 HINTS = (
     *signs(
         missing_program,
-        (r"(?i)(?:please|must|need to) install (?:the )?\W?([\w+-]+)", "Please install pandoc first"),
+        (r"(?i)(?:(?:please|must|need to) install|by installing) (?:the )?\W?([\w+-]+)", "Please install pandoc first"),
         (r"(?i)(?<![\w.+/-])([\w+-]+)\W? (?:is (?:required|not installed|needed)|must be installed)", "jq is required"),
     ),
     *signs(

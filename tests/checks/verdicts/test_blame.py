@@ -102,6 +102,24 @@ DOC = {
         fails("pytest", no_module("yaml")),
         "[test]",
     ),
+    "script's own advice": (JEST, fails("make", "Enable it by installing jest:\n a\n b\n c"), "`npm install`"),
+    "import with a fallback": (
+        PYPROJECT,
+        fails("python app.py", no_module("fast") + "Then another exception occurred:\n" + no_module("yaml")),
+        "`yaml`",
+    ),
+    "typo after another heading's cd": (
+        {"scripts/test.sh": ""},
+        passes("mkdir build && cd build && cmake .."),
+        fails("scripts/tset.sh", no_file("bash: scripts/tset.sh"), 127, {"section": 1}),
+        "`scripts/test.sh`",
+    ),
+    "target after another heading's cd": (
+        {**MAKEFILE, "docs/Makefile": ""},
+        passes("cd docs"),
+        fails("make tests", no_rule("tests"), 2, {"section": 1}),
+        "nearest is `test`",
+    ),
     "no server": ({}, REFUSED, "starts a server"),
 }
 PROJECT = {
@@ -213,6 +231,17 @@ ENVIRONMENT = {
         NO_JEST,
         "reader's own project",
     ),
+    "stated prerequisite": (
+        {**PYPROJECT, "README.md": "Make sure `pytest` and `tox` are installed.\n"},
+        passes("ls"),
+        NO_PYTEST,
+        "asks its reader",
+    ),
+    "Python 2": (
+        {"setup.py": "'Programming Language :: Python :: 2.7'"},
+        fails("python app.py", traceback("SyntaxError: Missing parentheses in call to 'print'.")),
+        "Python 2",
+    ),
     "folder reset": (
         {"CMakeLists.txt": ""},
         passes("mkdir build && cd build && cmake .."),
@@ -256,6 +285,7 @@ EARLIER = {
         "",
     ),
     "failed cd": (MAKEFILE, fails("cd a", no_file("bash: cd: a")), fails("make html", no_rule("html")), "the `cd`"),
+    "placeholder cd": ({}, skipped("cd <app>", hints=("placeholder",)), fails("make", NO_MAKEFILE), "the `cd`"),
     "denied cd": (MAKEFILE, skipped("rm -rf a && cd b"), fails("make", COMPILE_ERROR), "the `cd`"),
     "variable": ({}, skipped("export KEY=<key>"), fails("./a", "./a: line 2: KEY: unbound variable"), "`KEY`"),
     "server": ({}, skipped("python -m http.server"), REFUSED, "the server"),
@@ -273,7 +303,7 @@ EARLIER = {
     ),
 }
 UNKNOWN = {
-    "silence": ({}, fails("false"), "doesn't say"),
+    "silence": ({}, fails("mkdir build && false"), "doesn't say"),
     "timeout": (MAKEFILE, fails("make test", "working\n", None), "after 300 s"),
     "target that is there": (MAKEFILE, fails("make test", no_rule("test")), "has the target"),
     "outside tool's option": ({}, fails("tar --zap", "tar: unrecognized option '--zap'"), "too old"),

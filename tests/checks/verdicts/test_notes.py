@@ -53,6 +53,10 @@ def test_a_pass_that_checked_nothing_is_noted(output, idle):
     assert ("did-nothing" in notes(passes("make test", output))) == idle
 
 
+def test_an_optional_script_that_is_not_there_did_nothing():
+    assert "did-nothing" in notes(passes("npm run lint --if-present"))
+
+
 def test_a_missing_extra_is_noted_from_pips_warning_or_from_the_manifest():
     warned = passes("pip install 'other[dev]'", "WARNING: other 1 does not provide the extra 'dev'\n")
     assert "`dev`" in notes(warned)["missing-extra"]

@@ -8,7 +8,7 @@ from tests.checks.verdicts.stories import PYPROJECT, fails, last_result, package
 
 RUNNERS = (*network.NETWORK, *environment.ENVIRONMENT, *toolchains.TOOLCHAINS, *toolchains.HINTS)
 SIGNS = (
-    *(*RUNNERS, *network.REFUSED, *targets.TARGETS),
+    *(*RUNNERS, *network.REFUSED, *toolchains.PYTHON_2, *targets.TARGETS),
     *(*absences.PROGRAMS, *absences.MODULES, *absences.PATHS, *absences.WORDS),
     *(*project.COMPILERS, *project.TESTS, *project.OTHERS),
 )
