@@ -11,7 +11,7 @@ from checks import limits
 from checks.execution.bounded import TIMED_OUT, Bounded, run_bounded
 from checks.gates.checkouts import Checkout, digest, save
 from checks.gates.locks import Deadline
-from checks.gates.manifest import Family
+from checks.gates.manifest import TEST_KINDS, Family
 from checks.gates.outcomes import Outcome
 from checks.gates.reports import asks_for_json, report_fault
 from checks.git import without_locators
@@ -77,7 +77,7 @@ class Launcher:
         reason = self.fault(ended, family.argv[0])
         if ended.exit < TIMED_OUT:
             said = _file_fault(family, file, written_before) if file else _stdout_fault(family, bytes(output.stdout))
-            reason = "; ".join(filter(None, (reason, said)))
+            reason = "; ".join(filter(None, (reason, said))) or _idle_fault(family, output)
         log = self.checkout.state(
             "output", re.sub(r"[^\w-]", "_", family.name)[:60] + f"-{digest(family.name)[:6]}.log"
         )
@@ -109,6 +109,16 @@ class Launcher:
         known = re.findall(r"(?<![\w-])--?[A-Za-z][\w-]*", plain(output.content.decode(errors="replace")))
         unknown = ", ".join(flag for flag in flags if flag not in known)
         return unknown and f"React Doctor's --help doesn't list {unknown}. Remove or replace it."
+
+
+def _idle_fault(family: Family, output: Output) -> str:
+    """Some test runners exit with 0 when they find no test, or skip them all."""
+    if family.kind not in TEST_KINDS or not output.content:
+        return ""
+    from checks.verdicts.notes import _idle_line
+
+    line = _idle_line(plain(output.content[-limits.MB :].decode(errors="replace")))
+    return f"skipped scope: it ran no test ({line.strip()[:200]})" if line else ""
 
 
 def _written(file: Path | None) -> int | None:

@@ -18,6 +18,7 @@ KINDS = (
     *("boundary-contracts", "secrets", "sast", "deps-audit", "privacy", "clones", "design", "file-size"),
     *("enforcement", "skill-contracts", "managed-skills", "mutation-ledger"),
 )
+TEST_KINDS = ("tests", "python-tests", "dart-test")
 REQUIRED_PATHS = ("enforcement", "required_paths")
 BOUNDARY_ROOTS = (("boundary_contracts", "application_roots"), ("boundary_contracts", "local_package_roots"))
 

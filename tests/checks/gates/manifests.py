@@ -7,7 +7,6 @@ import subprocess
 from click.testing import CliRunner
 
 from checks.cli.gates import command
-from checks.trees import Entry, Tree
 from tests.support.cli import COUNTERSIGN
 
 MANIFEST = "hard-eng.gates.json"
@@ -44,24 +43,3 @@ def statuses(repo, *args):
 def start(repo, phase="push"):
     argv = [COUNTERSIGN, "gates", "run", "--phase", phase]
     return subprocess.Popen(argv, cwd=repo.root, stdout=subprocess.PIPE, text=True, start_new_session=True)
-
-
-class Files(Tree):
-    """A tree in memory, for rules that only read."""
-
-    commit = None
-
-    def __init__(self, files):
-        self.files = {path: text.encode() if isinstance(text, str) else text for path, text in files.items()}
-
-    def _list(self):
-        return dict.fromkeys(self.files, Entry("file"))
-
-    def _size(self, path):
-        return len(self.files[path])
-
-    def _content(self, path):
-        return self.files[path]
-
-    def _link_target(self, path):
-        raise AssertionError("it holds no links")

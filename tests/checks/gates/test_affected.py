@@ -2,7 +2,8 @@ import pytest
 
 from checks.gates.affected import by_owner
 from checks.gates.manifest import read_manifest
-from tests.checks.gates.manifests import PASSES, Files, manifest, statuses
+from tests.checks.gates.manifests import PASSES, manifest, statuses
+from tests.support.trees import MemoryTree
 
 OWNERS = "".join(
     f'[gates.owners.{name}]\npath = "{name}"\nfamilies = ["tests:{name}"]\ndependents = {dependents}\n'
@@ -29,7 +30,7 @@ ALL = ["lint", "tests:core", "tests:api", "tests:web"]
     ],
 )
 def test_a_path_calls_for_its_owner_and_the_dependents_or_for_everything(path, families):
-    read = read_manifest(Files(FILES))
+    read = read_manifest(MemoryTree(FILES))
     assert [family.name for family in by_owner([path], read.extras, read.phase("ci")).families] == families
 
 

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from checks.gates.documents import read_document
 from checks.gates.manifest import read_manifest
 from checks.gates.verdicts import Refused
-from tests.checks.gates.manifests import MANIFEST, PASSES, Files, gates, manifest, run
+from tests.checks.gates.manifests import MANIFEST, PASSES, gates, manifest, run
+from tests.support.trees import MemoryTree
 
 LINT = manifest({"lint": PASSES})
 KEYS = st.sampled_from(["schema_version", "families", "phases", "enforcement", "required_paths", "lint", "push", '",{'])
@@ -19,7 +20,7 @@ VALUES = st.recursive(
 
 def complaint(files):
     with pytest.raises(Refused) as refusal:
-        read_manifest(Files(files))
+        read_manifest(MemoryTree(files))
     return str(refusal.value)
 
 
@@ -79,14 +80,14 @@ def test_the_extras_are_checked(toml, said):
 def test_a_file_saved_on_windows_with_other_tools_keys_reads_the_same():
     text = manifest({"lint": PASSES}, other_tool={"a": 1}, enforcement={"coverage": {"x": ["y"]}})[MANIFEST]
     saved = b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode()
-    assert read_manifest(Files({MANIFEST: saved})).families == read_manifest(Files(LINT)).families
+    assert read_manifest(MemoryTree({MANIFEST: saved})).families == read_manifest(MemoryTree(LINT)).families
 
 
 @given(VALUES)
 def test_any_json_is_read_or_refused_with_a_place(value):
     whole = {"schema_version": 1, "families": {"lint": ["x"]}, **(value if isinstance(value, dict) else {})}
     try:
-        families = read_manifest(Files({MANIFEST: json.dumps(whole)})).families
+        families = read_manifest(MemoryTree({MANIFEST: json.dumps(whole)})).families
     except Refused as refusal:
         places = [finding.place for finding in refusal.findings]
     else:

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from checks.gates.plan import missing_gates
-from tests.checks.gates.manifests import PASSES, Files, manifest
+from tests.checks.gates.manifests import PASSES, manifest
+from tests.support.trees import MemoryTree
 
 PYTHON = ["python-format", "python-lint", "python-tests", "python-types"]
 NODE = ["typecheck", "tests", "fallow"]
@@ -18,7 +19,7 @@ LOCKFILES = {
 
 
 def missing(files, families=None, phase="push", **more):
-    return missing_gates(Files(files | manifest(families or {"targeted": PASSES}, **more)), phase)
+    return missing_gates(MemoryTree(files | manifest(families or {"targeted": PASSES}, **more)), phase)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,8 @@ from checks.gates.plan import gate_plan, gate_verdict
 from checks.gates.verdicts import Refused
 from checks.plans import Command, Reading
 from checks.results import Note, Result
-from tests.checks.gates.manifests import Files, manifest
+from tests.checks.gates.manifests import manifest
+from tests.support.trees import MemoryTree
 
 PUSH = Reading("widget", kind="gates", phase="push")
 GATE, SET_UP = Command("a", "x", "f", 1, family="lint"), Command("b", "y", "f", 1)
@@ -15,14 +16,14 @@ GATE, SET_UP = Command("a", "x", "f", 1, family="lint"), Command("b", "y", "f", 
 
 def test_a_family_becomes_a_command_with_its_line_and_folder():
     owner = {".countersign.toml": '[gates.owners.a]\npath = "a/"\nfamilies = ["lint"]', "a/x": ""}
-    (command,) = gate_plan(Files(manifest({"lint": ["check", "a b"]}) | owner), PUSH).commands
+    (command,) = gate_plan(MemoryTree(manifest({"lint": ["check", "a b"]}) | owner), PUSH).commands
     assert (command.text, command.source, command.starts_in) == ("check 'a b'", "hard-eng.gates.json:4", "a")
-    assert command.id == gate_plan(Files(manifest({"lint": "other"})), PUSH).commands[0].id
+    assert command.id == gate_plan(MemoryTree(manifest({"lint": "other"})), PUSH).commands[0].id
 
 
 def test_a_refusal_survives_the_way_out_of_the_reading_process():
     with pytest.raises(Refused) as refusal:
-        gate_plan(Files(manifest({"lint": "true"})), PUSH)
+        gate_plan(MemoryTree(manifest({"lint": "true"})), PUSH)
     assert "no-op" in str(pickle.loads(pickle.dumps(refusal.value)))
 
 

@@ -2,13 +2,14 @@ import pytest
 
 from checks.gates.manifest import read_manifest
 from checks.gates.refusals import denied, refusals
-from tests.checks.gates.manifests import PASSES, Files, manifest, run
+from tests.checks.gates.manifests import PASSES, manifest, run
+from tests.support.trees import MemoryTree
 
 BASELINE = {"base.json": "{}"}
 
 
 def refused(files):
-    tree = Files(files)
+    tree = MemoryTree(files)
     read = read_manifest(tree)
     return "\n".join(map(str, (*refusals(read, tree), *denied(read))))
 

@@ -70,6 +70,12 @@ def test_a_run_adds_nothing_to_the_checkout_and_ignored_files_may_change(make_re
     assert {path: path.stat().st_mtime_ns for path in repo.root.rglob("*") if path.name != "cache"} == before
 
 
+def test_a_test_gate_that_ran_no_test_fails(make_repo, program):
+    program("runner", 'echo "$1"')
+    repo = make_repo(manifest({"tests": "runner '3 skipped in 0.1s'", "python-tests": "runner '1 passed in 0.1s'"}))
+    assert statuses(repo) == {"tests": "fail", "python-tests": "pass"}
+
+
 def test_a_leftover_process_fails_and_is_killed(make_repo, program):
     sleep = long_sleep()
     program("leaves", f"setsid {sleep} >/dev/null 2>&1 &")

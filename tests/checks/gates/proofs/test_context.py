@@ -1,7 +1,8 @@
 import pytest
 
 from checks.gates.proofs.context import prove_context
-from tests.checks.gates.manifests import Files, document, gates
+from tests.checks.gates.manifests import document, gates
+from tests.support.trees import MemoryTree
 
 SECTIONS = "".join(
     f"## {name}\nText.\n" for name in ("Users", "Purpose", "Boundaries", "Success", "Evidence", "Unknowns")
@@ -32,5 +33,5 @@ def test_both_files_must_be_there(make_repo):
     ],
 )
 def test_each_fault_is_named(file, text, said):
-    (finding,) = prove_context(Files(GOOD | {file: text})).findings
+    (finding,) = prove_context(MemoryTree(GOOD | {file: text})).findings
     assert said in str(finding)

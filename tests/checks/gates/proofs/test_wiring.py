@@ -1,7 +1,8 @@
 import pytest
 
 from checks.gates.callers import Callers, Text
-from tests.checks.gates.manifests import Files, document, gates
+from tests.checks.gates.manifests import document, gates
+from tests.support.trees import MemoryTree
 
 RUN = "countersign gates run --phase ci"
 HOOKS = {f"pre-{phase}": f"#!/bin/sh\nexec countersign gates run --phase {phase}\n" for phase in ("commit", "push")}
@@ -54,7 +55,7 @@ def test_shell_text_is_followed_to_the_gates_and_to_what_hides_their_failure(scr
         "Makefile": makefile,
         "package.json": f'{{"scripts": {{"gates": "{RUN}"}}}}',
     }
-    callers = Callers(Files(files))
+    callers = Callers(MemoryTree(files))
     callers.follow(Text("hook", 1, script))
     assert callers.phases == {"ci"}
     assert [hidden_by in finding.message for finding in callers.findings] == [True] * bool(hidden_by)
