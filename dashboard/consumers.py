@@ -8,6 +8,7 @@ from django.conf import settings
 from django.core.validators import slug_re
 
 from checks.errors import CountersignError
+from checks.execution.virtualenvs import reusing_virtualenvs
 from checks.execution.workspaces import sweep
 from dashboard.celery import app, run_queue, short_queue
 from dashboard.processes import Part
@@ -33,7 +34,7 @@ def _consume_runs() -> None:
     sandboxes, labels = ("unconfined", *worker.sandboxes), ("", *worker.labels)
     survive_outage(worker.announce)
     try:
-        with every(HEARTBEAT_SECONDS, worker.announce):
+        with every(HEARTBEAT_SECONDS, worker.announce), reusing_virtualenvs():
             _consume(
                 "runs", [run_queue(sandbox, label) for sandbox in sandboxes for label in labels], settings.RUN_SLOTS
             )

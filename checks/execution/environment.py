@@ -6,7 +6,6 @@ from pathlib import Path
 
 from checks.execution.allow_list import toolchain_variables
 from checks.execution.installs import InstallSettings
-from checks.execution.jobs import PYTHON, Supervisor
 from checks.execution.places import Places
 
 USER = "runner"
@@ -27,7 +26,6 @@ _FIXED = {
 }
 _GIT_IDENTITY = "[user]\n\tname = Countersign\n\temail = runner@countersign.invalid\n"
 _INSTALLED_IN_HOME = (".local/bin", ".cargo/bin", "go/bin", ".dotnet/tools", ".pub-cache/bin")
-_PYTHON_SECONDS = 120
 
 
 def environment(places: Places, path: Sequence[Path], installs: InstallSettings) -> dict[str, str]:
@@ -57,19 +55,3 @@ def furnish_home(places: Places, installs: InstallSettings) -> None:
         (places.home / name).write_text(text, encoding="utf-8")
     for name in ("bin", "lib"):
         (places.tools / "npm" / name).mkdir(parents=True)
-
-
-def make_virtualenv(supervisor: Supervisor, places: Places, env: Mapping[str, str]) -> None:
-    """From the Python that a reader would get in the checkout, else the machine's default, else our own."""
-    script = Path(__file__).with_name("private_python.py").read_text(encoding="utf-8")
-
-    def made_by(python: str, folder: Path) -> bool:
-        with open(os.devnull, "r+b") as nothing:
-            argv = [python, "-I", "-c", script, str(places.tools / "python")]
-            job = supervisor.start(argv, folder, env, [nothing.fileno()] * 3, _PYTHON_SECONDS)
-        supervisor.follow(job, _PYTHON_SECONDS, lambda: False)
-        supervisor.stop([job], at_once=True)
-        return job.exit == 0
-
-    if not (made_by("python3", places.root) or made_by("python3", places.home)):
-        made_by(PYTHON, places.home)

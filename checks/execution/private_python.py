@@ -1,7 +1,7 @@
 """A script that makes a run's private virtualenv. It runs in the sandbox, on whichever Python 3 is on PATH.
 
 `python -m venv` takes seconds, nearly all of them to start pip and compile it. Unpacking the same wheels takes a
-fraction of one, so each run gets a virtualenv of its own and none is shared.
+fraction of one.
 """
 
 import glob

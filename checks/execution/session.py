@@ -14,12 +14,13 @@ from checks.execution.allow_list import allow_list, search_path
 from checks.execution.capture import Capture
 from checks.execution.changes import Changes
 from checks.execution.confinement import CONFINEMENTS
-from checks.execution.environment import environment, furnish_home, make_virtualenv
+from checks.execution.environment import environment, furnish_home
 from checks.execution.installs import install_settings
 from checks.execution.jobs import KILLED, Supervisor, supervise
 from checks.execution.relay import relaying
 from checks.execution.scratch import explaining_file_errors
 from checks.execution.shell import Shell, Typed
+from checks.execution.virtualenvs import make_virtualenv
 from checks.execution.watch import Watch, file_size_limit, rlimits
 from checks.execution.workspaces import Workspace
 from checks.plans import Command
@@ -155,7 +156,7 @@ def open_session(settings: Settings, workspace: Workspace, variables: Mapping[st
         if confinement.needs_connecting:
             stack.enter_context(network.connected(supervisor.pid))
             stack.enter_context(relaying(supervisor.listeners))
-        make_virtualenv(supervisor, confinement.places, env)
+        make_virtualenv(supervisor, workspace.places, confinement.places, env)
         session = Session(
             supervisor,
             Shell(supervisor, confinement.places, {**env, **variables}),

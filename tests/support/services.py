@@ -25,7 +25,8 @@ def postgres_program(name):
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, durable=False):
+        self._fsync = f"--fsync={'on' if durable else 'off'}"
         initdb = postgres_program("initdb")
         self.port = free_port()
         self._folder = Path(tempfile.mkdtemp(prefix="countersign-postgres-"))
@@ -47,7 +48,7 @@ class Postgres:
         return self.url(name)
 
     def start(self):
-        options = ["-D", "data", "-p", str(self.port), "-h", "127.0.0.1", "-k", "", "-F"]
+        options = ["-D", "data", "-p", str(self.port), "-h", "127.0.0.1", "-k", "", self._fsync]
         self._process = subprocess.Popen([postgres_program("postgres"), *options], **_QUIET, **self._as)
         wait_until(self._answers, "PostgreSQL to start")
 

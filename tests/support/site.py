@@ -31,11 +31,14 @@ class Site:
         return self
 
     def __exit__(self, *_):
+        self.stop()
+        print(self.log)  # Shown when the test fails.
+
+    def stop(self):
         for process in self._processes:
             process.terminate()
         for process in self._processes:
             process.wait()
-        print(self.log)  # Shown when the test fails.
 
     @property
     def log(self):
