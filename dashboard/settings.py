@@ -18,6 +18,7 @@ SITE_URL = environment.site_url()
 REDIS_URL = environment.url("COUNTERSIGN_REDIS_URL", ("redis", "rediss"))
 PLAN_HOURS = environment.number("COUNTERSIGN_PLAN_HOURS", 72)
 RETENTION_DAYS = environment.number("COUNTERSIGN_RETENTION_DAYS", 90, least=0)
+STALE_DAYS = environment.number("COUNTERSIGN_STALE_DAYS", 14)
 LOST_SECONDS = environment.number("COUNTERSIGN_LOST_SECONDS", 30, least=3)
 RUN_SLOTS = environment.number("COUNTERSIGN_RUN_SLOTS", 2)
 SHORT_SLOTS = environment.number("COUNTERSIGN_SHORT_SLOTS", 4)
@@ -48,6 +49,8 @@ INSTALLED_APPS = [
     "dashboard.accounts",
     "dashboard.repos",
     "dashboard.runs",
+    "dashboard.trends",
+    "dashboard.preflights",
     "dashboard.pages",
 ]
 

@@ -1,26 +1,94 @@
-"""The home page: every repository that this person can see."""
+"""The home page: every repository that this person can see, worst first, and what has lately changed."""
 
-from django.db.models import OuterRef, Q, Subquery
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from django.db.models import Count, OuterRef, Q, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from dashboard.pages.access import visible_repositories
 from dashboard.pages.paging import page_of
+from dashboard.repos.models import Repository
 from dashboard.runs.models import Plan, Run
 from dashboard.stored import storable
+from dashboard.trends.glance import Glance, glances, newest_first, news, turned
+from dashboard.trends.health import Health
+from dashboard.trends.models import Streak, Track
+
+_NEWS_A_CARD = 3
+_OPEN_PLANS = (Plan.State.READING, Plan.State.WAITING, Plan.State.FAILED)
+TURNS = {"broken": "Newly broken", "fixed": "Newly fixed", "dropped": "No longer checked"}
+
+
+@dataclass(frozen=True)
+class Group:
+    label: str
+    tone: str
+    holds: Callable[[Glance], bool]
+
+
+GROUPS = {
+    "failing": Group("Failing", "bad", lambda at: at.health in (Health.FAILING, Health.KNOWN, Health.UNTICKED)),
+    "unclear": Group("Inconclusive", "warn", lambda at: at.health in (Health.RUNNER, Health.INCONCLUSIVE)),
+    "stale": Group("Not checked lately", "neutral", lambda at: at.stale or at.health == Health.NOTHING),
+    "passing": Group("Passing", "good", lambda at: at.health == Health.PASSED),
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    repository: Repository
+    track: Track | None
+    turns: Counter[str]
+    live: Run | None
+    plan: Plan | None
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    query = storable(request.GET.get("q", "").strip())
-    repositories = visible_repositories(request).filter(Q(name__icontains=query) | Q(url__icontains=query))
-    newest = {
-        name: Subquery(model.objects.filter(repository=OuterRef("pk")).order_by("-pk").values("pk")[:1])
-        for name, model in (("run_id", Run), ("plan_id", Plan))
+    query, show = storable(request.GET.get("q", "").strip()), request.GET.get("show", "")
+    repositories = visible_repositories(request)
+    if query:
+        repositories = repositories.filter(Q(name__icontains=query) | Q(url__icontains=query))
+    found = glances(repositories)
+    page = page_of(request, list(filter(GROUPS[show].holds, found)) if show in GROUPS else found)
+    context = {
+        "query": query,
+        "show": show if show in GROUPS else "",
+        "total": len(found),
+        "groups": [(name, group, sum(map(group.holds, found))) for name, group in GROUPS.items()],
+        "news": [(TURNS[turn.turn], turn) for turn in news(repositories, _NEWS_A_CARD) if turn.count],
+        "page": page,
+        "rows": _rows(list(page)),
     }
-    page = page_of(request, repositories.annotate(**newest))
-    runs = Run.objects.in_bulk([repository.run_id for repository in page])
-    plans = Plan.objects.only("state", "expires_at").in_bulk([repository.plan_id for repository in page])
-    rows = [(repository, runs.get(repository.run_id), plans.get(repository.plan_id)) for repository in page]
-    return render(request, "home.html", {"page": page, "rows": rows, "query": query})
+    return render(request, "home.html", context)
+
+
+@require_safe
+def changes(request: HttpRequest) -> HttpResponse:
+    turn = request.GET.get("turn", "")
+    turn = turn if turn in TURNS else Streak.Turn.BROKEN
+    page = page_of(request, newest_first(turned(visible_repositories(request)).filter(turn=turn)))
+    return render(request, "trends/changes.html", {"turns": TURNS, "turn": turn, "heading": TURNS[turn], "page": page})
+
+
+def _rows(shown: Sequence[Glance]) -> list[Row]:
+    ids, track_ids = [at.repository_id for at in shown], [at.track_id for at in shown if at.track_id]
+    newest_plan = Subquery(Plan.objects.filter(repository=OuterRef("pk")).order_by("-pk").values("pk")[:1])
+    repositories = Repository.objects.only("name", "url", "restricted").annotate(plan_id=newest_plan).in_bulk(ids)
+    plan_ids = [repository.plan_id for repository in repositories.values()]
+    newest = Plan.objects.filter(pk__in=plan_ids).only("repository", "state", "expires_at")
+    plans = {plan.repository_id: plan for plan in newest if plan.current_state in _OPEN_PLANS}
+    live = Run.objects.filter(repository__in=ids, state__in=Run.LIVE).only("repository", "state").order_by("state")
+    runs = {run.repository_id: run for run in live}
+    tracks = {track.repository_id: track for track in Track.objects.filter(pk__in=track_ids).select_related("run")}
+    turns: dict[int, Counter[str]] = {pk: Counter() for pk in ids}
+    streaks = Streak.objects.news().filter(track__in=track_ids)
+    for pk, turn, count in streaks.values_list("track__repository", "turn").annotate(Count("pk")):
+        turns[pk][turn] = count
+    # A repository may have been removed since it was ranked.
+    kept = (repositories[pk] for pk in ids if pk in repositories)
+    return [Row(one, tracks.get(one.pk), turns[one.pk], runs.get(one.pk), plans.get(one.pk)) for one in kept]

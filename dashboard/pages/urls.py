@@ -1,21 +1,32 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from dashboard.pages import home, inbox, site_settings
+from dashboard.pages import gates, preflight, runner
 from dashboard.pages.plans import deciding, preview, source, standing
 from dashboard.pages.repositories import history, overview, registering, requesting, secrets, settings
 from dashboard.pages.runs import downloads, output, page, stream
+from dashboard.pages.trends import badge, command
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", home.home, name="home"),
+    path("changes/", home.changes, name="changes"),
     path("inbox/", inbox.inbox, name="inbox"),
     path("inbox/approve/", inbox.approve, name="approve-together"),
     path("repos/new/", registering.register, name="register"),
     path("repos/new/list/", registering.register_list, name="register-list"),
     path("repos/check-all/", requesting.check_all, name="check-all"),
     path("repos/<int:pk>/", overview.overview, name="repository"),
+    path("repos/<int:pk>/badge.svg", badge.badge, name="badge"),
+    path("repos/<int:pk>/commands/<int:command_id>/", command.command_page, name="command"),
+    path("repos/<int:pk>/commands/<int:command_id>/unmark/", command.unmark, name="unmark-known"),
     path("repos/<int:pk>/runs/", history.runs, name="repository-runs"),
     path("repos/<int:pk>/plans/", history.plans, name="repository-plans"),
     path("repos/<int:pk>/plans/new/", requesting.request_plan, name="request-plan"),
+    path("repos/<int:pk>/gates/", gates.gates, name="repository-gates"),
+    path("repos/<int:pk>/preflight/", preflight.history, name="repository-preflights"),
+    path("repos/<int:pk>/preflight/<int:number>/", preflight.findings, name="preflight"),
+    path("repos/<int:pk>/runner/", runner.runner, name="repository-runner"),
+    path("repos/<int:pk>/runner/file/", runner.download, name="runner-file"),
     path("repos/<int:pk>/standing/", standing.standing_approvals, name="repository-standing"),
     path("repos/<int:pk>/secrets/", secrets.secrets, name="repository-secrets"),
     path("repos/<int:pk>/secrets/credential/", secrets.set_credential, name="set-credential"),

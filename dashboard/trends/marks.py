@@ -1,4 +1,4 @@
-"""What a result or a run counts as in a trend. Only the repository's own passes and failures count for or against it."""
+"""What a result or a run counts as in a trend. Only the repository's own passes and failures count."""
 
 from typing import Literal
 
@@ -32,3 +32,12 @@ def mark_of(status: str, blame: str, skip: str, *, telling: bool = True) -> Mark
     if status in _FAILURES:
         return "fail" if telling and blame not in _NOT_ITS_OWN else "apart"
     return "unreached" if skip in _UNREACHED or status in Result.OPEN else "unticked"
+
+
+def mark_of_run(run: Run, own_failures: int) -> Mark:
+    """`own_failures` is how many of its results have the mark "fail"."""
+    if own_failures:
+        return "fail"
+    if run.error or run.state == Run.State.LOST or run.failed:
+        return "apart"
+    return "pass" if run.outcome == "passed" else "unreached"

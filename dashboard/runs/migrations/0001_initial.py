@@ -467,4 +467,10 @@ class Migration(migrations.Migration):
             model_name="standingsignature",
             constraint=models.UniqueConstraint(fields=("standing", "user"), name="one_signature_a_person"),
         ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                fields=["repository", "kind", "phase", "branch", "-id"], name="runs_run_reposit_568075_idx"
+            ),
+        ),
     ]

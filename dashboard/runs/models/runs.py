@@ -71,7 +71,11 @@ class Run(models.Model):
     duration_ms = models.PositiveBigIntegerField(default=0)  # Of its commands, added up.
 
     class Meta:
-        indexes = [models.Index(fields=["state", "repository"]), models.Index(fields=["repository", "-id"])]
+        indexes = [
+            models.Index(fields=["state", "repository"]),
+            models.Index(fields=["repository", "-id"]),
+            models.Index(fields=["repository", "kind", "phase", "branch", "-id"]),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["repository"], condition=Q(state="running"), name="one_run_at_a_time")
         ]

@@ -7,8 +7,10 @@ from django.test import Client
 from dashboard.accounts import links, tokens
 from dashboard.accounts.actors import OPERATOR
 from dashboard.audit.verifying import verify_trail
+from dashboard.preflights.requesting import request_preflight
 from dashboard.repos import credentials, variables
 from dashboard.runs import ending, standing
+from tests.dashboard.trends.histories import History
 from tests.support.dashboard import approved, person, planned, registered
 
 README = """# Widget
@@ -59,6 +61,7 @@ def things(db, source):
     """One of everything that a URL can name. Nothing is sent to a worker, since the test never commits."""
     admin, repository = person("admin", "founder"), registered(source, allow_standing=True)
     variables.set_variable(admin, repository, "API_KEY", "a secret value")
+    failure = History(repository).run({"make broken": "project"}, branch="main").results.get()
     run = approved(planned(repository), admin)
     ending.cancel(admin, run)
     plan = planned(repository)
@@ -66,7 +69,9 @@ def things(db, source):
     return SimpleNamespace(
         repository=repository,
         run=run,
+        command=failure.command,
         plan=plan,
+        preflight=request_preflight(admin, repository, "next"),
         standing=standing.grant(admin, plan, plan.batch.digest, acknowledge=True),
         credential=credentials.set_host_credential(admin, "git.example", "token", "a secret token"),
         person=person("member", "subject").user,

@@ -23,6 +23,21 @@ ROUTES = {
     "GET /repos/{id}/credential": ("admin", "read", None, 404),
     "PUT /repos/{id}/credential": ("admin", "admin", {"secret": "token"}, 400),
     "DELETE /repos/{id}/credential": ("admin", "admin", None, 404),
+    "GET /repos/{id}/trend": ("viewer", "read", None, 200),
+    "GET /repos/{id}/trend/runs": ("viewer", "read", None, 200),
+    "GET /repos/{id}/commands": ("viewer", "read", None, 200),
+    "GET /repos/{id}/commands/{key}": ("viewer", "read", None, 200),
+    "GET /repos/{id}/commands/{key}/results": ("viewer", "read", None, 200),
+    "PUT /repos/{id}/commands/{key}/known": ("approver", "write", {"note": "Being fixed"}, 200),
+    "DELETE /repos/{id}/commands/{key}/known": ("approver", "write", None, 409),
+    "GET /trends": ("viewer", "read", None, 200),
+    "GET /trends/changes": ("viewer", "read", None, 200),
+    "GET /repos/{id}/gates": ("viewer", "read", None, 409),
+    "GET /repos/{id}/gates/runs": ("viewer", "read", None, 200),
+    "GET /repos/{id}/runner": ("viewer", "read", None, 200),
+    "GET /repos/{id}/preflights": ("viewer", "read", None, 200),
+    "POST /repos/{id}/preflights": ("member", "write", {"branch": "other"}, 202),
+    "GET /preflights/{id}": ("viewer", "read", None, 200),
     "GET /plans": ("viewer", "read", None, 200),
     "POST /plans": ("member", "write", None, 202),
     "GET /plans/{id}": ("viewer", "read", None, 200),
@@ -68,7 +83,7 @@ ROUTES = {
     "POST /tokens": ("viewer", "admin", None, 201),
     "DELETE /tokens/{id}": ("viewer", "admin", None, 204),
 }
-IN_A_REPOSITORY = ("/repos/{id}", "/plans/{id}", "/runs/{id}", "/standing-approvals/{id}")
+IN_A_REPOSITORY = ("/repos/{id}", "/preflights/{id}", "/plans/{id}", "/runs/{id}", "/standing-approvals/{id}")
 
 
 def walk(who, things):
@@ -77,6 +92,7 @@ def walk(who, things):
         "repos": things.repository,
         "plans": things.plan,
         "runs": things.run,
+        "preflights": things.preflight,
         "standing-approvals": things.standing,
         "host-credentials": things.credential,
         "people": things.person,
@@ -85,7 +101,7 @@ def walk(who, things):
     }
     for route, (_, _, body, _) in ROUTES.items():
         method, path = route.split()
-        path = path.format(id=getattr(ids.get(path.split("/")[1]), "pk", None), name="API_KEY")
+        path = path.format(id=getattr(ids.get(path.split("/")[1]), "pk", None), name="API_KEY", key=things.command.key)
         body = {**body, "digest": things.plan.batch.digest} if body and "digest" in body else body
         with transaction.atomic():
             response = who.send(method, f"{path}?path=README.md", body)

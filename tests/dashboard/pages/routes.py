@@ -7,11 +7,13 @@ repository, and a route that names any of its things must not exist for someone 
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 
+from dashboard.preflights.requesting import request_preflight
 from dashboard.repos import credentials, variables
 from dashboard.repos.models import Credential, Repository
 from dashboard.runs import standing
 from dashboard.runs.models import Plan
 from tests.dashboard.pages.scenes import WIDGET, passes, preview_form, prints
+from tests.dashboard.trends.histories import History
 from tests.support.dashboard import approved, person, planned, registered
 
 ROLES = ("viewer", "member", "approver", "admin")
@@ -36,6 +38,7 @@ class Route:
 ROUTES = [
     Route("/healthz", None, is_page=False),
     Route("/"),
+    Route("/changes/"),
     Route("/inbox/", "approver"),
     Route("/inbox/approve/", "approver", {}),
     Route("/repos/new/", "approver"),
@@ -44,9 +47,19 @@ ROUTES = [
     Route("/repos/new/list/", "approver", {"urls": "https://git.invalid/team/gadget"}),
     Route("/repos/check-all/", "member", {}),
     Route("/repos/{repository.pk}/"),
+    Route("/repos/{repository.pk}/badge.svg", None, is_page=False),
+    Route("/repos/{repository.pk}/commands/{command.pk}/"),
+    Route("/repos/{repository.pk}/commands/{command.pk}/", "approver", {"note": "Being fixed", "days": 7}),
+    Route("/repos/{repository.pk}/commands/{command.pk}/unmark/", "approver", {}),
     Route("/repos/{repository.pk}/runs/"),
     Route("/repos/{repository.pk}/plans/"),
     Route("/repos/{repository.pk}/plans/new/", "member", {"branch": "next"}),
+    Route("/repos/{repository.pk}/gates/"),
+    Route("/repos/{repository.pk}/preflight/"),
+    Route("/repos/{repository.pk}/preflight/", "member", {"branch": "other", "base": ""}),
+    Route("/repos/{repository.pk}/preflight/{preflight.pk}/"),
+    Route("/repos/{repository.pk}/runner/"),
+    Route("/repos/{repository.pk}/runner/file/?plan={plan.pk}&template=go", is_page=False),
     Route("/repos/{repository.pk}/standing/"),
     Route("/repos/{repository.pk}/secrets/", "member"),
     Route("/repos/{repository.pk}/secrets/credential/", "admin", {"secret": "a-token"}),
@@ -84,12 +97,13 @@ ROUTES = [
 def make_world(make_repo):
     """One of everything, none of it requested or owned by the people who then walk it."""
     admin, requester = person("admin", "founder"), person("member", "requester")
-    repository = registered(make_repo(WIDGET, NAME), allow_standing=True)
+    repository = registered(make_repo(WIDGET | {"go.mod": "module widget\n"}, NAME), allow_standing=True, badge=True)
     variables.set_variable(admin, repository, "API_TOKEN", "a secret value")
     run = approved(planned(repository, requester), admin)
     prints(run, "\x1b[32m3 passed\x1b[0m\n")
     prints(run, "a warning\n", "stderr")
     run = passes(run)
+    failure = History(repository).run({"make broken": "project"}, branch=run.branch).results.get()
     live = approved(planned(repository, requester), admin)
     plan = planned(repository, requester)
     Repository.objects.update(required_approvals=2, url=f"https://git.invalid/team/{NAME}")
@@ -98,7 +112,9 @@ def make_world(make_repo):
     return SimpleNamespace(
         repository=repository,
         run=run,
+        command=failure.command,
         live=live,
+        preflight=request_preflight(requester, repository, "next"),
         plan=Plan.objects.get(pk=plan.pk),
         preview=preview_form(plan, acknowledge="on"),
         standing=standing.grant(admin, plan, plan.batch.digest, acknowledge=True),

@@ -1,0 +1,64 @@
+"""One track's trend, for any repository tab.
+
+Pass `trend=trend_of(request, repository, kind, phase)` to a template that includes "trends/head.html" in its head
+and "trends/trend.html" in its body. The charts and the grid can be included alone: "trends/charts.html" and
+"trends/grid.html", where `trend.points` is not empty.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.core.paginator import Page
+from django.http import HttpRequest
+
+from dashboard.pages.paging import page_of, whole_number
+from dashboard.pages.trends.charts import Chart, Timing, duration_chart, results_chart
+from dashboard.pages.trends.grid import GridRow, grid_rows
+from dashboard.repos.models import Repository
+from dashboard.runs.models import Plan
+from dashboard.stored import storable
+from dashboard.trends import windows
+from dashboard.trends.models import Streak, Track
+
+_BRANCHES, _ATTENTION, _ROWS = 50, 8, 40
+
+
+@dataclass
+class Trend:
+    branch: str
+    branches: list[str]  # Those to choose from, the repository's own first.
+    phase: str
+    track: Track | None = None
+    attention: list[Streak] = field(default_factory=list)
+    more_attention: int = 0
+    points: list[windows.Point] = field(default_factory=list)
+    has_older: bool = False
+    results: Chart | None = None
+    durations: Chart | None = None
+    page: Page[Any] | None = None
+    rows: list[GridRow] = field(default_factory=list)
+
+
+def asked_branch(request: HttpRequest, repository: Repository) -> str:
+    return storable(request.GET.get("branch", "").strip()) or repository.branch
+
+
+def trend_of(request: HttpRequest, repository: Repository, kind: str = Plan.Kind.DOCS, phase: str = "") -> Trend:
+    """The request's `branch`, `before` (a run's id) and `page` (of the grid) say which part."""
+    branch = asked_branch(request, repository)
+    tracks = repository.tracks.filter(kind=kind, phase=phase)
+    newest = tracks.order_by("-pk").values_list("branch", flat=True)[:_BRANCHES]
+    branches = [name for name in dict.fromkeys([repository.branch, *sorted({branch, *newest})]) if name]
+    trend = Trend(branch, branches, phase, tracks.filter(branch=branch).select_related("run").first())
+    if trend.track:
+        attention = windows.needing_attention(trend.track)
+        trend.attention = list(attention[:_ATTENTION])
+        trend.more_attention = attention.count() - len(trend.attention)
+        trend.points, trend.has_older = windows.window(trend.track, whole_number(request.GET.get("before")))
+    if trend.track and trend.points:
+        runs = [point.run for point in trend.points]
+        trend.results = results_chart(trend.points)
+        trend.durations = duration_chart([Timing(at.run.pk, at.mark, at.run.duration_ms) for at in trend.points])
+        trend.page = page_of(request, list(windows.commands_in(runs)), _ROWS)
+        trend.rows = grid_rows(trend.track, runs, list(trend.page))
+    return trend

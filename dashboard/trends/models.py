@@ -1,0 +1,136 @@
+"""Summaries of the results, so that no page has to read a whole history. `tracking` keeps them."""
+
+from typing import Self
+
+from django.db import models
+from django.utils import timezone
+
+from dashboard.repos.models import Repository
+from dashboard.runs.models import Command, Plan, Run
+from dashboard.trends.health import NEWS, Health, health_at, is_stale
+
+
+class Track(models.Model):
+    """The runs of one repository, kind, phase and branch. Trends never mix two of these."""
+
+    repository = models.ForeignKey(Repository, models.CASCADE, related_name="tracks", db_index=False)
+    kind = models.CharField(max_length=12, choices=Plan.Kind)
+    phase = models.CharField(max_length=12, blank=True)
+    branch = models.CharField(max_length=255)
+
+    run = models.ForeignKey(Run, models.CASCADE, null=True, blank=True, related_name="+")  # The last that tells.
+    last_health = models.CharField(max_length=20, choices=Health, default=Health.NEVER)  # Show `health` instead.
+    known_until = models.DateTimeField(null=True, blank=True)  # When the first of its known failures expires.
+    checked_at = models.DateTimeField(null=True, blank=True)  # When a command last passed or failed.
+    recent = models.JSONField(default=list)  # [run id, mark, passed, total] for the last runs, oldest first.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["repository", "kind", "phase", "branch"], name="one_track")]
+
+    def __str__(self) -> str:
+        return f"{self.repository} on {self.branch}"
+
+    @classmethod
+    def find(cls, repository: Repository, branch: str = "", phase: str = "") -> Self:
+        """Of the docs, or with a phase of the gates. It is unsaved where no run has ended there yet."""
+        kind = Plan.Kind.GATES if phase else Plan.Kind.DOCS
+        place = {"repository": repository, "kind": kind, "phase": phase, "branch": branch or repository.branch}
+        return cls.objects.filter(**place).select_related("run").first() or cls(**place)
+
+    @property
+    def health(self) -> Health:
+        return health_at(timezone.now(), self.last_health, self.known_until, self.checked_at)
+
+    @property
+    def is_stale(self) -> bool:
+        return is_stale(timezone.now(), self.checked_at)
+
+    @property
+    def coverage(self) -> str:
+        return f"passed {self.run.passed} of {self.run.total}" if self.run else ""
+
+    def ended_runs(self) -> models.QuerySet[Run]:
+        """Newest first."""
+        runs = Run.objects.filter(repository=self.repository_id, kind=self.kind, phase=self.phase, branch=self.branch)
+        return runs.exclude(state__in=Run.LIVE).order_by("-pk")
+
+
+class StreakQuerySet(models.QuerySet["Streak"]):
+    def unresolved(self) -> Self:
+        """Those whose last result is a failure, and that the docs still hold."""
+        return self.filter(failing=True, place__in=Streak.IN_DOCS)
+
+    def news(self) -> Self:
+        return self.filter(turned_at__gt=timezone.now() - NEWS)
+
+
+class Streak(models.Model):
+    """Where one command stands on one track: passing or failing, and since when."""
+
+    class Place(models.TextChoices):
+        TICKED = "ticked"
+        UNTICKED = "unticked"
+        EDITED = "edited"  # Another command has taken over its history.
+        REMOVED = "removed"
+
+    class Turn(models.TextChoices):
+        BROKEN = "broken"
+        FIXED = "fixed"
+        DROPPED = "dropped"  # It was failing when it was unticked or removed.
+
+    IN_DOCS = (Place.TICKED, Place.UNTICKED)
+
+    track = models.ForeignKey(Track, models.CASCADE, related_name="streaks", db_index=False)
+    command = models.ForeignKey(Command, models.CASCADE, related_name="streaks")
+    predecessor = models.ForeignKey(Command, models.CASCADE, null=True, blank=True, related_name="+")
+    place = models.CharField(max_length=8, choices=Place, default=Place.TICKED)
+
+    failing = models.BooleanField(default=False)
+    # The streak's first and last runs, and the last run before it. Null until the command has passed or failed.
+    first = models.ForeignKey(Run, models.CASCADE, null=True, blank=True, related_name="+")
+    last = models.ForeignKey(Run, models.CASCADE, null=True, blank=True, related_name="+")
+    before = models.ForeignKey(Run, models.CASCADE, null=True, blank=True, related_name="+")
+    turn = models.CharField(max_length=8, choices=Turn, blank=True)
+    turned_at = models.DateTimeField(null=True, blank=True, db_index=True)
+
+    known_note = models.TextField(blank=True)
+    known_by = models.CharField(max_length=150, blank=True)
+    known_until = models.DateTimeField(null=True, blank=True)
+
+    objects = StreakQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["track", "command"], name="one_streak_a_command")]
+
+    def __str__(self) -> str:
+        return f"{self.command}: {self.state}"
+
+    @property
+    def is_known(self) -> bool:
+        return self.known_until is not None and self.known_until > timezone.now()
+
+    @property
+    def can_be_known(self) -> bool:
+        return self.failing and self.place == self.Place.TICKED
+
+    @property
+    def state(self) -> str:
+        """passing, failing, known, no-longer-checked, not-checked, edited or removed."""
+        if self.place == self.Place.EDITED:
+            return "edited"
+        if self.place != self.Place.TICKED:
+            left = "removed" if self.place == self.Place.REMOVED else "not-checked"
+            return "no-longer-checked" if self.failing else left
+        if self.failing:
+            return "known" if self.is_known else "failing"
+        return "passing" if self.last_id else "not-checked"
+
+    @property
+    def commit_range(self) -> str:
+        """What came between the streak and the result before it, as `git log` takes it. Empty if nothing did."""
+        if not self.first or not self.before or self.first.commit == self.before.commit:
+            return ""
+        return f"{self.before.commit[:12]}..{self.first.commit[:12]}"
+
+    def forget_known(self) -> None:
+        self.known_note, self.known_by, self.known_until = "", "", None

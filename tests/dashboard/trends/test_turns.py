@@ -1,0 +1,62 @@
+import pytest
+
+from dashboard.trends.turns import turns_of
+
+
+def turned(run):
+    turns = turns_of(run)
+    return [result.command.text for result in turns.broken], [result.command.text for result in turns.fixed]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "now", "expected"),
+    [
+        ([], "pass", ""),
+        ([], "doc", "broken"),
+        (["pass"], "project", "broken"),
+        (["pass"], "unknown", "broken"),
+        (["pass"], "environment", ""),
+        (["pass"], "earlier", ""),
+        (["doc"], "project", ""),
+        (["doc"], "pass", "fixed"),
+        (["doc"], "excluded", ""),
+        (["doc"], "found", ""),
+        (["doc", "excluded"], "doc", ""),
+        (["doc", "stopped", "environment"], "pass", "fixed"),
+        (["pass", "environment"], "pass", ""),
+    ],
+)
+def test_a_command_turns_against_its_last_own_result_and_its_streak_agrees(widget, earlier, now, expected):
+    for word in earlier:
+        widget.run({"make test": word})
+    run = widget.run({"make test": now})
+    assert turned(run) == (["make test"] * (expected == "broken"), ["make test"] * (expected == "fixed"))
+    streak = widget.streak("make test")
+    assert (streak.turn if streak.turned_at == run.ended_at and streak.turn != "dropped" else "") == expected
+
+
+@pytest.mark.parametrize("state", ["lost", "finished"])
+def test_a_run_that_was_lost_or_broke_off_turns_nothing_and_is_no_yardstick(widget, state):
+    widget.run({"make test": "pass", "make lint": "doc"})
+    swapped = {"make test": "project", "make lint": "pass"}
+    assert turned(widget.run(swapped, state=state, error="The worker died.")) == ([], [])
+    assert turned(widget.run(swapped)) == (["make test"], ["make lint"])
+
+
+def test_branches_and_phases_do_not_mix(widget):
+    widget.run({"make test": "project"})
+    widget.run({"tests": "project"}, phase="final")
+    assert turned(widget.run({"make test": "pass"}, branch="next")) == ([], [])
+    assert turned(widget.run({"tests": "pass"}, phase="iterate")) == ([], [])
+    assert (widget.track().health, widget.track("next").health) == ("failing", "passed")
+
+
+def test_an_edit_carries_on_from_its_predecessor(widget):
+    widget.run({"make tset": "doc", "npm run biuld": "doc"})
+    assert turned(widget.run({"make test": "pass", "npm run build": "project"})) == ([], ["make test"])
+
+
+def test_a_look_alike_does_not_fix_a_command_that_was_only_unticked(widget):
+    widget.run({"pytest tests/a": "project", "pytest tests/b": "found"})
+    assert turned(widget.run({"pytest tests/a": "found", "pytest tests/b": "pass"})) == ([], [])
+    assert widget.streak("pytest tests/a").state == "no-longer-checked"
