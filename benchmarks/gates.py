@@ -30,6 +30,8 @@ def repository(root: Path, files: int) -> Path:
 def seconds(root: Path, *, reused: bool) -> float:
     argv = [str(COUNTERSIGN), "gates", "run", "--phase", "push", "--json", *([] if reused else ["--fresh"])]
     env = {**os.environ, "COUNTERSIGN_HOME": str(root.parent / "home")}
+    # An installed package has its bytecode, whatever this shell says about writing it.
+    env |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(root.parent / "bytecode")}
     began = time.perf_counter()
     done = subprocess.run(argv, cwd=root, env=env, capture_output=True, check=True)
     took = time.perf_counter() - began
@@ -47,6 +49,7 @@ def report(name: str, times: list[float], target: float) -> bool:
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         small, large = repository(Path(folder, "small"), 10), repository(Path(folder, "large"), 10_000)
+        seconds(small, reused=False)  # Writes the bytecode.
         together = report("Four one-second families", [seconds(small, reused=False) for _ in range(ROUNDS)], 1.6)
         print(f"The first run on 10,000 files, with those families: {seconds(large, reused=False):.2f} s")
         reused = report("A fully reused run on 10,000 files", [seconds(large, reused=True) for _ in range(ROUNDS)], 0.5)
