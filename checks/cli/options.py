@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -111,7 +112,7 @@ class Proposal:
         return (now.commit, now.commands) != (self.plan.commit, self.plan.commands)
 
 
-def propose(path: Path, source: Source | None, unconfined: bool, **chosen: Any) -> Proposal:
+def propose(path: Path, source: Source | None, unconfined: bool, *, previewed: bool = False, **chosen: Any) -> Proposal:
     """Read the checkout that holds `path`. `chosen` holds the fields of `Options`."""
     root = checkout_root(path)
     if root is None:
@@ -119,10 +120,17 @@ def propose(path: Path, source: Source | None, unconfined: bool, **chosen: Any) 
     remotes = _remotes(root)
     name = repository_name(remotes.get("origin", ""))
     reading = Reading(name if name.strip(".") else root.name, tuple(remotes.values()), source=source)
-    plan = read_plan(partial(WorkingTree, root), reading)
+    plan = read_plan(partial(WorkingTree, root), reading, meanwhile=partial(_get_ready, previewed))
     options = Options(**chosen)
     sandbox: Sandbox = "unconfined" if unconfined else best_sandbox()
     return Proposal(WorkingTree(root), reading, plan, options, select(plan, options, sandbox))
+
+
+def _get_ready(previewed: bool) -> None:
+    """Slow starts, made while a child process reads the docs."""
+    best_sandbox()
+    if previewed:
+        import_module("checks.cli.preview")
 
 
 def _remotes(root: Path) -> dict[str, str]:

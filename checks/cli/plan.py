@@ -14,7 +14,7 @@ from checks.reports.documents import plan_document
 @batch_options
 def command(as_json: bool, verbose: bool, **options: Any) -> None:
     """Show the commands in a checkout's docs, and which of them `check` would run. Runs nothing."""
-    proposal = propose(**options)
+    proposal = propose(previewed=not as_json, **options)
     if as_json:
         click.echo(json.dumps(plan_document(proposal.batch) | {"notices": list(proposal.plan.notices)}, indent=2))
         return

@@ -28,6 +28,8 @@ class Run:
     def execute(self, *, ask_to_go_on: bool) -> tuple[Result, ...]:
         root, batch = self._proposal.root, self._proposal.batch
         workspaces.sweep()
+        if batch.settings.in_place:
+            _ = self._proposal.tree.entries  # Listed now, since verdicts ask what the repository had before the run.
         place = workspaces.in_place(root) if batch.settings.in_place else workspaces.copy_of_checkout(root, batch.repo)
         try:
             # A signal cancels rather than kills, so that the results so far are reported and the workspace removed.
