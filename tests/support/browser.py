@@ -103,7 +103,8 @@ def session_cookie(actor):
 
 def assert_accessible(page):
     """axe finds nothing serious or critical, and the page doesn't scroll sideways."""
-    page.evaluate(AXE_SCRIPT)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
     violations = page.evaluate("axe.run({resultTypes: ['violations']}).then(results => results.violations)")
     serious = [
         f"{violation['id']}: {node['html']}: {node['failureSummary']}"

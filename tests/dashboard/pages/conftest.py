@@ -1,3 +1,4 @@
+import gc
 import warnings
 
 import pytest
@@ -5,12 +6,6 @@ from django.test import Client
 
 from tests.support.browser import Tabs, WebServer, chromium, session_cookie
 from tests.support.dashboard import person
-
-
-@pytest.fixture(autouse=True)
-def quick_reading(monkeypatch):
-    """Plans are read in this process, which saves starting a child for each."""
-    monkeypatch.setattr("checks.reading.isolated", lambda work: work())
 
 
 @pytest.fixture
@@ -45,10 +40,13 @@ def new_page(browser):
 def web(transactional_db):
     # As in production, where dashboard.asgi says the same.
     warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
+    # When a browser leaves in the middle of a request, Django leaves that request's files to the garbage collector.
+    warnings.filterwarnings("ignore", "[Uu]nclosed file", ResourceWarning)
     server = WebServer()
     server.start()
     yield server
     server.stop()
+    gc.collect()
 
 
 @pytest.fixture

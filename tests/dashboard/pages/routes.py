@@ -9,9 +9,10 @@ from types import SimpleNamespace
 
 from dashboard.preflights.requesting import request_preflight
 from dashboard.repos import credentials, variables
-from dashboard.repos.models import Credential, Repository
+from dashboard.repos.models import Credential
 from dashboard.runs import standing
 from dashboard.runs.models import Plan
+from tests.dashboard.integrations.scenes import automate
 from tests.dashboard.pages.scenes import WIDGET, passes, preview_form, prints
 from tests.dashboard.trends.histories import History
 from tests.support.dashboard import approved, person, planned, registered
@@ -91,6 +92,24 @@ ROUTES = [
     Route("/settings/credentials/", "admin", {"host": "git.invalid", "kind": "token", "secret": "a-token"}),
     Route("/settings/credentials/{host_credential.pk}/remove/", "admin", {}),
     Route("/settings/workers/", "admin"),
+    Route("/hooks/{repository.pk}/", None, {}, 403),
+    Route("/hooks/{repository.pk}", None, {}, 403),
+    Route("/repos/{repository.pk}/automation/", "member"),
+    Route("/repos/{repository.pk}/automation/schedules/", "admin", {"cron": "@weekly", "zone": "Asia/Tokyo"}),
+    Route("/repos/{repository.pk}/automation/schedules/{schedule.pk}/pause/", "admin", {}),
+    Route("/repos/{repository.pk}/automation/schedules/{schedule.pk}/resume/", "admin", {}),
+    Route("/repos/{repository.pk}/automation/schedules/{schedule.pk}/remove/", "admin", {}),
+    Route("/repos/{repository.pk}/automation/webhook/", "admin", {"branches": "main release/*"}),
+    Route("/repos/{repository.pk}/automation/webhook/new/", "admin", {"branches": ""}, 400),  # It has one.
+    Route("/repos/{repository.pk}/automation/webhook/rotate/", "admin", {}, 200),
+    Route("/repos/{repository.pk}/automation/webhook/remove/", "admin", {}),
+    Route("/settings/notifications/", "admin"),
+    Route("/settings/notifications/", "admin", {"name": "Chat", "url": "json://chat.invalid", "topics": "fixed"}),
+    Route("/settings/notifications/{destination.pk}/topics/", "admin", {"topics": "broken"}),
+    Route("/settings/notifications/{destination.pk}/test/", "admin", {}),
+    Route("/settings/notifications/{destination.pk}/remove/", "admin", {}),
+    Route("/settings/notifications/mail/test/", "admin", {}),
+    Route("/settings/notifications/outbox/{message.pk}/retry/", "admin", {}),
 ]
 
 
@@ -106,7 +125,8 @@ def make_world(make_repo):
     failure = History(repository).run({"make broken": "project"}, branch=run.branch).results.get()
     live = approved(planned(repository, requester), admin)
     plan = planned(repository, requester)
-    Repository.objects.update(required_approvals=2, url=f"https://git.invalid/team/{NAME}")
+    repository.required_approvals, repository.url = 2, f"https://git.invalid/team/{NAME}"
+    repository.save(update_fields=["required_approvals", "url"])
     repository.refresh_from_db()
     credentials.set_repository_credential(admin, repository, "a-token")
     return SimpleNamespace(
@@ -118,5 +138,6 @@ def make_world(make_repo):
         plan=Plan.objects.get(pk=plan.pk),
         preview=preview_form(plan, acknowledge="on"),
         standing=standing.grant(admin, plan, plan.batch.digest, acknowledge=True),
+        **automate(admin, repository),
         host_credential=credentials.set_host_credential(admin, "git.invalid", Credential.Kind.TOKEN, "a-token"),
     )
