@@ -5,6 +5,7 @@ refused: whoever parses it then gets `TooComplex`, and everything else is read a
 """
 
 import contextlib
+import gc
 import hashlib
 import os
 import pickle
@@ -17,8 +18,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from typing import Generic, TypeVar, cast
+from typing import Generic, NamedTuple, TypeVar, cast
 
 from checks import limits
 from checks.errors import CountersignError
@@ -30,8 +30,7 @@ _CRASHES_BY_TEXT = 3  # After these, every text of a like size is refused, so th
 _NOTE_BYTES = 80
 
 
-@dataclass(frozen=True)
-class _Attempt(Generic[T]):
+class _Attempt(NamedTuple, Generic[T]):
     job: Callable[[], T]
     seconds: float
     note: int  # File descriptors.
@@ -48,6 +47,8 @@ class _Attempt(Generic[T]):
         for limit, value in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, limits.READ_MEMORY.value)):
             with contextlib.suppress(ValueError, OSError):  # A stricter limit stands. macOS refuses this one.
                 resource.setrlimit(limit, (value, value))
+        gc.freeze()  # Collecting would copy every page that it shares with its parent.
+        gc.set_threshold(50_000)
         syntax.guard = self._guard
         answer: object
         try:
@@ -85,7 +86,7 @@ def isolated(job: Callable[[], T], meanwhile: Callable[[], object] = object) -> 
         attempt = _Attempt(job, 0, note.fileno(), answer.fileno())
         while (seconds := deadline - time.monotonic()) > 0:
             os.ftruncate(attempt.note, 0)
-            status = _start(replace(attempt, seconds=seconds), meanwhile)
+            status = _start(attempt._replace(seconds=seconds), meanwhile)
             if status == 0:
                 answer.seek(0)
                 result = pickle.load(answer)
@@ -100,7 +101,7 @@ def isolated(job: Callable[[], T], meanwhile: Callable[[], object] = object) -> 
                     f"Reading the repository stopped with status {status}. "
                     f"If it ran out of memory, raise the limit of {memory}."
                 )
-            attempt = replace(attempt, refused=(*attempt.refused, (int(noted[0]), noted[1].decode())))
+            attempt = attempt._replace(refused=(*attempt.refused, (int(noted[0]), noted[1].decode())))
     raise _past_limit(limits.READ_SECONDS)
 
 

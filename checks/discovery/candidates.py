@@ -1,12 +1,11 @@
 """A command as a doc gives it, before it has an identity or hints."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from checks.discovery.passages import Section
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(NamedTuple):
     text: str
     line: int
     section: Section

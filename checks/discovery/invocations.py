@@ -1,7 +1,7 @@
 """A command's calls in one spelling, so that a rule about one is short."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from checks.discovery.rules import CallRules
 from checks.shell.calls import Call, calls
@@ -12,8 +12,7 @@ _BEFORE_THE_SCRIPT = re.compile(r"(?:(?:(?:-[wCF]|--(?:filter|prefix|cwd|dir)|-*
 _VERSION = re.compile(r"(?<=\w)@.*|(?<=^python)[\d.]+$|(?<=^pip)[\d.]+$")
 
 
-@dataclass(frozen=True)
-class Invocation:
+class Invocation(NamedTuple):
     """Every way to run a package script reads `npm SCRIPT`, and `python3.12` reads `python`."""
 
     program: str

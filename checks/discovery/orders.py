@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from checks.discovery import cues, phrases
 from checks.discovery.candidates import Candidate
@@ -26,8 +26,7 @@ _UNFINISHED = Rules(r"""
 """)
 
 
-@dataclass(frozen=True)
-class _Span:
+class _Span(NamedTuple):
     """Inline code with the rest of its sentence, or of its table cell, in plain words."""
 
     text: str

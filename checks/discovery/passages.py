@@ -1,9 +1,7 @@
 """What the Markdown and reStructuredText readers agree on: code, with the headings and the words around it."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 _DECLARING = re.compile("build|test|lint|check|quickstart|install|setup|usage")
 _SKIP_COMMENT = re.compile(r"\s*countersign:\s*skip\b[\s:]*(.*)", re.IGNORECASE | re.DOTALL)
@@ -18,13 +16,12 @@ class Unparsable(Exception):
     """A doc that its parser could not read. The message finishes the sentence "FILE was not read:"."""
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     number: int = 0
     headings: tuple[str, ...] = ()  # Outermost first, without the title.
     heading: str = ""  # The nearest one, which may be the title.
 
-    @cached_property
+    @property
     def declares(self) -> bool:
         return any(_DECLARING.search(re.sub(r"[\s\-\u2010\u2011]", "", heading.lower())) for heading in self.headings)
 
@@ -45,8 +42,7 @@ class Outline:
         self.section = Section(self.section.number + 1, tuple(text for _, text in self._open), heading)
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(NamedTuple):
     """A fence, an indented or literal block, or a code directive."""
 
     text: str
@@ -57,8 +53,7 @@ class Block:
     skip_comment: str | None = None
 
 
-@dataclass(frozen=True)
-class Prose:
+class Prose(NamedTuple):
     """A paragraph, a list item's text or a table row, still marked up. `CELL_BORDER` parts a row's cells."""
 
     text: str

@@ -1,6 +1,6 @@
 """Which docs are read, and in what order."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from checks.plans import Reading
 from checks.trees import Tree
@@ -26,8 +26,7 @@ _LOOKED_FOR = {
 }
 
 
-@dataclass(frozen=True)
-class Doc:
+class Doc(NamedTuple):
     path: str  # With links followed, so that `path:line` is where the text really stands.
     may_declare: bool = True
 

@@ -3,7 +3,6 @@
 import re
 import shlex
 from collections.abc import Callable
-from dataclasses import replace
 
 from checks.screen import following
 from checks.screen.content import NOTHING, Content, unknown_word
@@ -34,8 +33,8 @@ def call_defined(tracer: Tracer, words: list[Word], frame: Frame) -> Content | N
             return tracer.text(f"{shell.aliases[name]} {shlex.join(word.text for word in words[1:])}", frame)
         body, place = shell.functions[name]
         shell.arguments = [(arguments or words)[0], *words[1:]]
-        inside = replace(place, uncertain=frame.place.uncertain) if place.depth else replace(frame.place, lines=())
-        return tracer.steps(body, replace(frame, place=inside))
+        inside = place._replace(uncertain=frame.place.uncertain) if place.depth else frame.place._replace(lines=())
+        return tracer.steps(body, frame.at(inside))
     finally:
         shell.arguments = arguments
         tracer.entered.discard(key)

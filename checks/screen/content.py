@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from checks.shell.model import Expansion, Word
 
 _MAX_TEXT = 2**16
 
 
-@dataclass(frozen=True)
-class Content:
+class Content(NamedTuple):
     text: str | None = None  # None where it is only known at run time.
     downloaded: bool = False
     decoded: bool = False

@@ -3,7 +3,7 @@
 import fnmatch
 import posixpath
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from checks.screen.content import UNKNOWN, Content, combined
 from checks.trees import Tree
@@ -12,7 +12,7 @@ _MADE_BY_TOOLS = re.compile(r"(?:^|/)(?:\.?venv|\.?env|node_modules|target|build
 _MAX_MATCHES = 100
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Disk:
     """A write is never undone: the row that would undo it may be unticked."""
 
@@ -37,7 +37,7 @@ class Disk:
         """Of a file that one of `paths` names."""
         found = [self.written[path] for path in paths if path in self.written]
         origin = combined(found) if found else UNKNOWN
-        return replace(origin, text=origin.text if len(found) == 1 else None, files=tuple(paths), copied=False)
+        return origin._replace(text=origin.text if len(found) == 1 else None, files=tuple(paths), copied=False)
 
     def tool(self, name: str) -> str | None:
         """The written file that a bare name may find on PATH."""

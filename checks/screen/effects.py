@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from checks.screen.content import NOTHING, Content, as_text, combined, content_of
@@ -30,7 +31,7 @@ _DECODERS = re.compile(
 _ESCAPED = re.compile(r"\\(?:x[0-9a-fA-F]{2}|0?[01][0-7]{2})")
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Effect:
     output: Content = NOTHING
     writes: list[tuple[str, Content | None]] = field(default_factory=list)  # With None, it only touches the file.
@@ -38,8 +39,7 @@ class Effect:
     folders: list[str] = field(default_factory=list)  # Those it makes.
 
 
-@dataclass
-class Running:
+class Running(NamedTuple):
     """A program about to run, with all that its effect depends on."""
 
     invocation: Invocation
@@ -57,6 +57,8 @@ class Running:
     def inputs(self) -> Content:
         """Anything that a filter we know nothing about might pass on."""
         words = [word for word in self.invocation.words if word.parts or self.disk.has_origins]
+        if not words:
+            return self.stdin.changed
         return combined([self.stdin, *map(content_of, words), *map(self.read, words)]).changed
 
 
@@ -66,7 +68,7 @@ def effect_of(running: Running) -> Effect:
         return known(running)
     output = running.inputs()
     if _DECODERS.fullmatch(" ".join([invocation.program, *invocation.args])):
-        output = replace(output, decoded=True)
+        output = output._replace(decoded=True)
     return Effect(output)
 
 
@@ -147,7 +149,7 @@ def _copy(running: Running) -> Effect:
     effect = Effect()
     for source in sources if target else ():
         assert target
-        content = DOWNLOAD if re.match(r"[\w@.-]+:", source.text) else replace(running.read(source), copied=True)
+        content = DOWNLOAD if re.match(r"[\w@.-]+:", source.text) else running.read(source)._replace(copied=True)
         inside = posixpath.join(target.text, posixpath.basename(source.text))
         effect.writes += [(target.text, content), (inside, content)][: 1 if target.text.startswith("/dev/") else 2]
     return effect
@@ -180,13 +182,13 @@ def _unpack(running: Running) -> Effect:
 def _decompress(running: Running) -> Effect:
     files = [file for file in read_arguments(running.invocation.words).operands if running.read(file).downloaded]
     return Effect(
-        replace(running.inputs(), decoded=True), [(posixpath.splitext(file.text)[0], DOWNLOAD) for file in files]
+        running.inputs()._replace(decoded=True), [(posixpath.splitext(file.text)[0], DOWNLOAD) for file in files]
     )
 
 
 def _openssl(running: Running) -> Effect:
     arguments = read_arguments(running.invocation.words, "-out -in")
-    content = replace(running.inputs(), decoded="-d" in running.invocation.args)
+    content = running.inputs()._replace(decoded="-d" in running.invocation.args)
     return Effect(content, [(file.text, content) for file in arguments.values("-out")])
 
 

@@ -1,6 +1,7 @@
 """What the screen has found in one command, and how that adds up to its risk."""
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from checks.plans import Risk, Screening, Unfolded
 from checks.screen.rules import Rule
@@ -12,8 +13,7 @@ _MAX_HARMLESS_LINES = 300
 _MAX_SHOWN = 2000
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """Where the text being judged stands: in the command itself, or in something that it unfolds to."""
 
     file: str = ""
@@ -32,10 +32,10 @@ class Place:
         end = line
         while self.lines[end].endswith("\\") and end + 1 < len(self.lines):
             end += 1
-        return replace(self, line=line + 1, text="\n".join(self.lines[line : end + 1]).strip())
+        return self._replace(line=line + 1, text="\n".join(self.lines[line : end + 1]).strip())
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Findings:
     needs_network: bool = False
     programs: dict[str, None] = field(default_factory=dict)

@@ -1,6 +1,5 @@
 """The rules about where data comes from and goes to. `{}` in a reason stands for the file or the word."""
 
-import re
 from functools import partial
 
 from checks.screen.rules import Rule
@@ -20,11 +19,13 @@ READS_SECRETS = _review("secrets", "it reaches into {}, where keys are kept", "c
 DOES_NOT_PARSE = _review("syntax", "it doesn't parse as shell, so what it would run is uncertain", "tool add <name>")
 NOT_FOLLOWED = _review("not-followed", "what it runs was not followed to the end: {}", "")
 
+# The patterns below stay text until a command needs them, which few do.
+
 # Written paths, as `Shell.paths` gives them.
 WRITES = (
-    (re.compile(r"/+dev/(?!(?:null|stdout|stderr|tty|fd/[^/]+|shm(?:/.*)?)$).+"), WRITES_DEVICE),
+    (r"/+dev/(?!(?:null|stdout|stderr|tty|fd/[^/]+|shm(?:/.*)?)$).+", WRITES_DEVICE),
     (
-        re.compile(
+        (
             r"(?:[~/$]|\.\./).*?(?:(?<![^/])\.(?:bash(?:rc|_profile|_login|_logout|_aliases)|z(?:shrc|shenv|profile|login|logout)"
             r"|profile|(?:k|mk|c|tc)shrc|login|xprofile|\$[^/]{1,40}rc)|/fish/(?:config\.fish|conf\.d(?:/.*)?))"
             r"|/etc/(?:profile(?:\.d(?:/.*)?)?|bash\.bashrc|bashrc|environment|zsh/.*|zshrc|zshenv|zprofile)"
@@ -32,18 +33,14 @@ WRITES = (
         ),
         WRITES_START_UP,
     ),
-    (re.compile(r"(?:.*/)?(?:\.git/(?:modules/.*/)?hooks|\.githooks|\.husky)(?:/.*)?"), WRITES_HOOK),
+    (r"(?:.*/)?(?:\.git/(?:modules/.*/)?hooks|\.githooks|\.husky)(?:/.*)?", WRITES_HOOK),
 )
-SECRETS = re.compile(
-    r"(?:^|(?<=[=:@,])|(?<=^-\w))(?:~[\w-]*|/root|/home/[^/]+|/Users/[^/]+)/+(?:\./)*\.(?:ssh|aws)(?![\w.-])"
-)
+SECRETS = r"(?:^|(?<=[=:@,])|(?<=^-\w))(?:~[\w-]*|/root|/home/[^/]+|/Users/[^/]+)/+(?:\./)*\.(?:ssh|aws)(?![\w.-])"
 # Programs that name a path without opening it.
 ONLY_NAME_PATHS = frozenset(("echo", "printf", "mkdir", "chmod", "touch", "test", "export", ":"))
 
 # In the inline code of an interpreter that isn't a shell.
-EVALUATES = re.compile(r"(?<![.\w])(?:exec|eval|Function|iex|Invoke-Expression)\b")
-FETCHES = re.compile(
-    r"urlopen|requests\.get|\bfetch\(|URI\.open|Net::HTTP|LWP|DownloadString|\b(?:irm|iwr)\b|https?://"
-)
-DECODES = re.compile(r"(?i)base64|b64decode|\batob\b|fromhex|unhexlify|decompress|\bunpack\b|rot_?13")
-READS_INPUT = re.compile(r"(?i)stdin|<>|readFileSync\(0|open\(0|\binput\(|\$_\b|ARGF")
+EVALUATES = r"(?<![.\w])(?:exec|eval|Function|iex|Invoke-Expression)\b"
+FETCHES = r"urlopen|requests\.get|\bfetch\(|URI\.open|Net::HTTP|LWP|DownloadString|\b(?:irm|iwr)\b|https?://"
+DECODES = r"(?i)base64|b64decode|\batob\b|fromhex|unhexlify|decompress|\bunpack\b|rot_?13"
+READS_INPUT = r"(?i)stdin|<>|readFileSync\(0|open\(0|\binput\(|\$_\b|ARGF"

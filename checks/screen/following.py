@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 
 from checks import limits
 from checks.screen import flows
@@ -20,6 +21,8 @@ from checks.shell.model import Word
 from checks.shell.split import split
 from checks.targets.lines import Line, NotFollowed
 from checks.trees import Unreadable
+
+_statements = lru_cache(maxsize=64)(split)  # Many rows of a doc run the same script.
 
 
 def run_program(tracer: Tracer, program: Program, frame: Frame) -> Content | None:
@@ -52,7 +55,7 @@ def run_code(tracer: Tracer, code: Word, frame: Frame) -> Content:
         tracer.findings.add(flows.RUNS_COMPUTED, frame.place)
     for path in content.files if len(code.parts) == 1 else ():
         _run_path(tracer, path, None, frame, as_shell=True)
-    return tracer.text(code.text, replace(frame, place=replace(frame.place, lines=())))
+    return tracer.text(code.text, frame.at(frame.place._replace(lines=())))
 
 
 def run_file(
@@ -94,7 +97,7 @@ def _run_line(tracer: Tracer, line: Line, frame: Frame) -> None:
     for name, value in line.variables:
         inside.shell.assign(name, [Word(value)], certain=True)
     if line.is_script:
-        inside.place = replace(inside.place, lines=("",) * (line.line - 1) + tuple(line.text.split("\n")))
+        inside.place = inside.place._replace(lines=("",) * (line.line - 1) + tuple(line.text.split("\n")))
     else:
         tracer.findings.unfold(inside.place)
     _check_disguises(tracer, line.text, inside.place)
@@ -122,7 +125,7 @@ def _run_content(tracer: Tracer, content: Content, frame: Frame, *, as_shell: bo
     if content == UNKNOWN:
         tracer.findings.add(flows.RUNS_COMPUTED, frame.place)
     if content.text and as_shell:
-        return tracer.text(content.text, replace(frame, place=replace(frame.place, lines=())))
+        return tracer.text(content.text, frame.at(frame.place._replace(lines=())))
     if content.text:
         _check_inline(tracer, content.text, frame)
     return None
@@ -137,13 +140,13 @@ def check_origin(tracer: Tracer, content: Content, frame: Frame) -> None:
 
 
 def _check_inline(tracer: Tracer, code: str, frame: Frame) -> None:
-    if not flows.EVALUATES.search(code):
+    if not re.search(flows.EVALUATES, code):
         return
-    if flows.FETCHES.search(code):
+    if re.search(flows.FETCHES, code):
         tracer.findings.add(flows.RUNS_DOWNLOAD, frame.place)
-    elif flows.DECODES.search(code):
+    elif re.search(flows.DECODES, code):
         tracer.findings.add(flows.RUNS_DECODED, frame.place)
-    elif flows.READS_INPUT.search(code):
+    elif re.search(flows.READS_INPUT, code):
         check_origin(tracer, frame.stdin, frame)
 
 
@@ -198,7 +201,7 @@ def _run_script(tracer: Tracer, path: str, text: str, arguments: Sequence[Word] 
     shell.arguments = [itself, *(arguments or ())[1:]] if arguments or not shell.arguments else shell.arguments
     shell.variables["BASH_SOURCE"] = (itself,)
     outputs = []
-    for statement in split(text):
+    for statement in _statements(text):
         _check_disguises(tracer, statement.text, inside.place.at(statement.line))
         outputs.append(tracer.text(statement.text, inside, statement.line))
     shell.arguments, shell.variables["BASH_SOURCE"] = outer
@@ -214,7 +217,7 @@ def _deeper(frame: Frame, place: Place) -> Frame:
     if frame.place.depth >= limits.INDIRECTION.value:
         raise NotFollowed(f"it goes past the limit of {limits.INDIRECTION}")
     provided = place.provided or frame.place.provided
-    return replace(frame, place=replace(place, depth=frame.place.depth + 1, provided=provided))
+    return frame.at(place._replace(depth=frame.place.depth + 1, provided=provided))
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from checks.screen.rules import Invocation
 from checks.shell.calls import SHELL_OPTIONS, SHELLS
@@ -11,8 +12,7 @@ from checks.shell.options import read_arguments
 STDIN = ("-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 
 
-@dataclass(frozen=True)
-class Interpreter:
+class Interpreter(NamedTuple):
     programs: str
     inline: str = ""  # Options whose value is the program.
     valued: str = ""
@@ -45,7 +45,7 @@ INTERPRETERS = (
 _BY_PROGRAM = {program: interpreter for interpreter in INTERPRETERS for program in interpreter.programs.split()}
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Program:
     """With neither `code` nor `file`, it is read from standard input."""
 

@@ -1,8 +1,5 @@
 """Judges one program as it starts: by the rules, then by whatever it runs in turn."""
 
-import re
-from dataclasses import replace
-
 from checks.screen import builtins, flows, following
 from checks.screen.content import UNKNOWN, Content, combined, content_of, unknown_word
 from checks.screen.denylist import DATABASE_CLIENTS, flag_rules, sql_rules
@@ -25,7 +22,7 @@ def launch(tracer: Tracer, words: list[Word], frame: Frame) -> Content:
     invocation = Invocation(_program(name), words[1:])
     _check_name(tracer, name, frame)
     if _may_vanish(name) and len(words) > 1 and not frame.place.depth:
-        launch(tracer, words[1:], replace(frame.child(), place=replace(frame.place, provided=True)))
+        launch(tracer, words[1:], frame.child().at(frame.place._replace(provided=True)))
     for rule in tracer.rules.matching(invocation):
         tracer.findings.add(rule, frame.place)
     defined = builtins.call_defined(tracer, words, frame)
@@ -52,7 +49,7 @@ def launch(tracer: Tracer, words: list[Word], frame: Frame) -> Content:
 def _program(name: Word) -> str:
     """Rules ignore letter case, as the file systems of macOS and Windows do."""
     program = program_name(name.text)
-    if re.fullmatch(r"\$\{?(?:SHELL|BASH)\}?", name.text):
+    if name.text in ("$SHELL", "${SHELL}", "$BASH", "${BASH}"):
         return "sh"
     if program.startswith("mkfs."):
         return "mkfs"
@@ -74,15 +71,11 @@ def _check_name(tracer: Tracer, name: Word, frame: Frame) -> None:
 
 
 def _check_arguments(tracer: Tracer, invocation: Invocation, wrapped: list[Wrapped], frame: Frame) -> None:
-    inner = {id(word) for command in wrapped for word in command.words[1:]}
-    own = (
-        Invocation(invocation.program, [word for word in invocation.words if id(word) not in inner])
-        if inner
-        else invocation
-    )
+    own = _without_inner_words(invocation, wrapped) if wrapped else invocation
     for rule in flag_rules(own):
         tracer.findings.add(rule, frame.place)
-    if invocation.program not in flows.ONLY_NAME_PATHS and any(".ssh" in arg or ".aws" in arg for arg in own.args):
+    typed = " ".join(own.args)
+    if invocation.program not in flows.ONLY_NAME_PATHS and (".ssh" in typed or ".aws" in typed):
         is_search = invocation.program in ("grep", "egrep", "rg", "git") and not {"-e", "-f"} & set(own.args)
         pattern = read_arguments(own.words).operands[: 1 if invocation.program != "git" else None] if is_search else []
         for word in own.words:
@@ -95,10 +88,15 @@ def _check_arguments(tracer: Tracer, invocation: Invocation, wrapped: list[Wrapp
         following.read_sql_files(tracer, invocation, frame)
 
 
+def _without_inner_words(wrapper: Invocation, wrapped: list[Wrapped]) -> Invocation:
+    inner = {id(word) for command in wrapped for word in command.words[1:]}
+    return Invocation(wrapper.program, [word for word in wrapper.words if id(word) not in inner])
+
+
 def _run_wrapped(tracer: Tracer, outer: Invocation, wrapped: Wrapped, frame: Frame) -> Content:
-    inside = replace(frame) if outer.program in _KEEP_THE_SHELL else frame.child()
+    inside = frame.at(frame.place) if outer.program in _KEEP_THE_SHELL else frame.child()
     if wrapped.wrapper.provides:
-        inside.place = replace(frame.place, provided=True)
+        inside.place = frame.place._replace(provided=True)
     for name, value in wrapped.assignments:
         inside.shell.assign(name, [value], certain=True)
     if wrapped.folder:
@@ -133,7 +131,7 @@ def _follow(tracer: Tracer, name: Word, invocation: Invocation, frame: Frame, *,
     if (output := builtins.run_builtin(tracer, invocation, frame)) is not None:
         return output
     if path := name.text if "/" in name.text else tracer.disk.tool(name.text):
-        output = following.run_file(tracer, replace(name, text=path), [name, *invocation.words], frame.child())
+        output = following.run_file(tracer, Word(path), [name, *invocation.words], frame.child())
     if program := program_of(invocation):
         output = following.run_program(tracer, program, frame) or output
     return output if is_wrapper else following.run_targets(tracer, invocation, frame) or output

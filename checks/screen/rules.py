@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from typing import NamedTuple
 
 from checks.plans import Risk
 from checks.shell.model import Word
@@ -41,11 +41,10 @@ class Invocation:
     def verbs(self) -> str:
         """The operands, as in `stash push` for `git -C docs stash push -q`."""
         operands = read_arguments(self.words, GLOBAL_OPTIONS.get(self.program, "")).operands
-        return " ".join(word.text.replace(" ", "_") for word in operands if not word.text.startswith("+"))
+        return " ".join([word.text.replace(" ", "_") for word in operands if not word.text.startswith("+")])
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     name: str
     reason: str
     example: str
@@ -55,17 +54,19 @@ class Rule:
     risk: Risk = "denied"
 
     def matches(self, invocation: Invocation) -> bool:
-        if self.argument and not any(map(self._argument.fullmatch, invocation.args)):
+        if self.argument and not any(map(_argument(self.argument).fullmatch, invocation.args)):
             return False
-        return not self.verbs or bool(self._verbs.match(invocation.verbs))
+        return not self.verbs or bool(_verbs(self.verbs).match(invocation.verbs))
 
-    @cached_property
-    def _argument(self) -> re.Pattern[str]:
-        return re.compile(self.argument, re.DOTALL)
 
-    @cached_property
-    def _verbs(self) -> re.Pattern[str]:
-        return re.compile(f"(?:{self.verbs})(?: |$)")
+@cache
+def _argument(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.DOTALL)
+
+
+@cache
+def _verbs(pattern: str) -> re.Pattern[str]:
+    return re.compile(f"(?:{pattern})(?: |$)")
 
 
 class RuleBook:

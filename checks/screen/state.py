@@ -20,7 +20,7 @@ _MAX_VALUE_LENGTH = 2**14
 _PLACES = frozenset(("HOME", "PWD", "VIRTUAL_ENV"))  # Naming a program through these hides nothing.
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Shell:
     folders: tuple[str, ...] = (".",)  # Relative to the root, where they are inside it.
     earlier_folders: tuple[str, ...] = (".",)

@@ -1,5 +1,6 @@
 """Walks shell text in the order that bash would run it, carrying what flows through pipes and substitutions."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -23,7 +24,7 @@ class Exhausted(TooComplex):
     """Functions that call each other can make a short text run more commands than could ever be traced."""
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Frame:
     """Where a command runs."""
 
@@ -31,11 +32,14 @@ class Frame:
     place: Place
     stdin: Content = NOTHING
 
+    def at(self, place: Place) -> "Frame":
+        return Frame(self.shell, place, self.stdin)
+
     def child(self) -> "Frame":
         return Frame(self.shell.child(), self.place, self.stdin)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Tracer:
     """One for a plan: files that an earlier command wrote are still there for a later one."""
 
@@ -74,7 +78,7 @@ class Tracer:
             before = frame.shell.folders
             # What follows `cd a &&` runs in `a` or not at all, but a value set after `&&` may stay unset.
             is_uncertain = step.after == "||" or (step.after == "&&" and _assigns(step))
-            here = replace(frame, place=replace(frame.place, uncertain=True)) if is_uncertain else frame
+            here = frame.at(frame.place._replace(uncertain=True)) if is_uncertain else frame
             outputs.append(self._pipeline(step, here))
             guarded = index + 1 < len(steps) and bool(steps[index + 1].after)
             if frame.shell.folders != before and (step.after or not (guarded or self._exist(frame.shell.folders))):
@@ -86,7 +90,7 @@ class Tracer:
     def write(self, text: str, content: Content | None, frame: Frame) -> None:
         for path in frame.shell.paths(text):
             for pattern, rule in flows.WRITES:
-                if pattern.fullmatch(path):
+                if re.fullmatch(pattern, path):
                     self.findings.add(rule, frame.place, path)
             if not path.startswith("/dev/"):
                 self.findings.note("conditional", "it changes files", frame.place)
@@ -95,7 +99,7 @@ class Tracer:
 
     def check_secrets(self, text: str, frame: Frame) -> None:
         for path in (text, *frame.shell.paths(text)) if ".ssh" in text or ".aws" in text else ():
-            if found := flows.SECRETS.search(path):
+            if found := re.search(flows.SECRETS, path):
                 self.findings.add(flows.READS_SECRETS, frame.place, found[0])
 
     def _exist(self, folders: Sequence[str]) -> bool:
@@ -111,22 +115,27 @@ class Tracer:
 
     def _stage(self, stage: Simple | Compound, frame: Frame) -> Content:
         if frame.place.lines:
-            frame = replace(frame, place=frame.place.at(stage.line))
+            frame = frame.at(frame.place.at(stage.line))
+        if isinstance(stage, Compound):
+            return self._reading(stage, frame, 0)
+        if frame.place.depth:
+            self.findings.unfold(frame.place)
+        if stage.is_plain:
+            self._count_step()
+            return self.launch(self, stage.words, frame)
         words = stage.words + [redirect.target for redirect in stage.redirects]
-        if isinstance(stage, Simple):
-            words += [value for _, value in stage.assignments]
-            if frame.place.depth:
-                self.findings.unfold(frame.place)
-        readings = frame.shell.readings(words) if isinstance(stage, Simple) else 1
-        outputs = [self._reading(stage, frame, reading) for reading in range(readings)]
-        return outputs[0] if len(outputs) == 1 else combined(outputs)
+        readings = frame.shell.readings(words + [value for _, value in stage.assignments])
+        return combined([self._reading(stage, frame, reading) for reading in range(readings)])
 
-    def _reading(self, stage: Simple | Compound, frame: Frame, reading: int) -> Content:
+    def _count_step(self) -> None:
         self._steps += 1
         if self._steps > self._last_step:
             raise Exhausted("it would run too many commands to trace")
+
+    def _reading(self, stage: Simple | Compound, frame: Frame, reading: int) -> Content:
+        self._count_step()
         if reading:
-            frame = replace(frame, place=replace(frame.place, uncertain=True))
+            frame = frame.at(frame.place._replace(uncertain=True))
         redirects = [(redirect, self._value(redirect.target, frame, reading)) for redirect in stage.redirects]
         for redirect, target in redirects:
             if redirect.operator in ("<", "<<<"):
@@ -197,7 +206,7 @@ class Tracer:
                 self.check_secrets(value.text, frame)
             frame.shell.assign(compound.name, values or [unknown_word(f"${compound.name}")], certain=True)
         before = frame.shell.folders
-        output = self.steps(compound.body, replace(frame, place=replace(frame.place, uncertain=True)))
+        output = self.steps(compound.body, frame.at(frame.place._replace(uncertain=True)))
         frame.shell.move(before, certain=False)
         return (
             output if output.downloaded or output.decoded or compound.kind == "branch" else combined([output, UNKNOWN])

@@ -6,6 +6,7 @@ wrong text alike. This linear pass finds only those boundaries, and leaves the g
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 _TOKEN = re.compile(
     r"(?P<newline>\n)|(?P<blank>[ \t]+)|(?P<escape>\\.?)|(?P<heredoc><<(?!<)-?)"
@@ -34,8 +35,7 @@ _BEFORE_COMMAND = frozenset(("if", "then", "elif", "else", "while", "until", "do
 _WORD_BORDER = frozenset(("", " ", "\t", "\n", ";", "&", "|", "(", ")", "<", ">"))
 
 
-@dataclass(frozen=True)
-class HeredocSpan:
+class HeredocSpan(NamedTuple):
     operator: tuple[int, int]  # From `<<` to the end of the delimiter.
     body: tuple[int, int]
     end: int  # After the closing delimiter.
@@ -43,7 +43,7 @@ class HeredocSpan:
     strips_tabs: bool
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Open:
     kind: str
     start: int
@@ -53,7 +53,7 @@ class _Open:
 _OUTSIDE = _Open("", 0)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Scan:
     """One complete command from `position`, or with `run_to_end` all of them."""
 

@@ -1,7 +1,7 @@
 """Every simple command in shell text, with its wrappers peeled."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from checks.shell.model import Compound, Step, Word
 from checks.shell.options import read_arguments
@@ -13,8 +13,7 @@ SHELLS = frozenset(("sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", "
 SHELL_OPTIONS = "-o -O --rcfile --init-file"
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(NamedTuple):
     path: str  # As typed, without quotes.
     args: tuple[str, ...] = ()
     line: int = 0  # Counted from 0.
@@ -43,11 +42,11 @@ def _in_steps(steps: list[Step], around: Call) -> Iterator[Call]:
     for step in steps:
         for index, stage in enumerate(step.stages):
             piped = around.piped or index > 0 or any(redirect.operator[0] == "<" for redirect in stage.redirects)
-            here = replace(around, line=stage.line, background=around.background or step.background, piped=piped)
+            here = around._replace(line=stage.line, background=around.background or step.background, piped=piped)
             values = [] if isinstance(stage, Compound) else [value for _, value in stage.assignments]
             for word in (*values, *stage.words, *(redirect.target for redirect in stage.redirects)):
-                for expansion in word.expansions:
-                    yield from _in_steps(expansion.body, replace(here, substituted=True))
+                for expansion in word.expansions if word.parts else ():
+                    yield from _in_steps(expansion.body, here._replace(substituted=True))
             if isinstance(stage, Compound):
                 yield from _in_steps(stage.body, here)
             elif stage.words:
@@ -55,8 +54,8 @@ def _in_steps(steps: list[Step], around: Call) -> Iterator[Call]:
 
 
 def _peeled(words: list[Word], here: Call) -> Iterator[Call]:
-    call = replace(here, path=words[0].text, args=tuple(word.text for word in words[1:]))
-    inside = replace(here, wrappers=(*here.wrappers, call.program))
+    call = here._replace(path=words[0].text, args=tuple(word.text for word in words[1:]))
+    inside = here._replace(wrappers=(*here.wrappers, call.program))
     if len(inside.wrappers) > MAX_NESTING:
         raise TooComplex(f"it is wrapped over {MAX_NESTING} times")
     if program_name(call.path) in SHELLS:

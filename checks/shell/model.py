@@ -1,7 +1,8 @@
 """Shell text as plain values, so that nothing beyond `checks.shell` knows the grammar's node names."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 
 @dataclass(slots=True)
@@ -38,8 +39,7 @@ class Word:
         return Word(self.text[length:], parts, self.globs)
 
 
-@dataclass(slots=True)
-class Redirect:
+class Redirect(NamedTuple):
     operator: str  # "<<<" stands for a heredoc too, with its body as the target.
     target: Word
     descriptor: str = ""
@@ -58,6 +58,11 @@ class Simple:
     line: int  # Counted from 0.
     assignments: list[tuple[str, Word]] = field(default_factory=list)
     redirects: list[Redirect] = field(default_factory=list)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is only a program and literal arguments."""
+        return bool(self.words) and not (self.assignments or self.redirects or any(word.parts for word in self.words))
 
 
 @dataclass(slots=True)
@@ -79,8 +84,7 @@ class Step:
     background: bool = False
 
 
-@dataclass(slots=True)
-class Script:
+class Script(NamedTuple):
     steps: list[Step]
     parses: bool = True
-    salvaged: list[Step] = field(default_factory=list)  # Where it doesn't parse, what still looks like commands.
+    salvaged: Sequence[Step] = ()  # Where it doesn't parse, what still looks like commands.

@@ -12,7 +12,7 @@ def _names(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Arguments:
     options: list[tuple[str, Word | None]] = field(default_factory=list)
     operands: list[Word] = field(default_factory=list)

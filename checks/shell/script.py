@@ -12,6 +12,7 @@ from tree_sitter import Node
 
 from checks.shell.boundaries import Scan
 from checks.shell.model import Compound, Expansion, Redirect, Script, Simple, Step, Word
+from checks.shell.plain import KEYWORDS, plain_steps
 from checks.shell.syntax import Heredoc, Syntax, line_of, parse, text_of, walk
 from checks.shell.words import Piece, joined, read_words
 
@@ -35,18 +36,17 @@ _REDIRECTS = frozenset(("file_redirect", "herestring_redirect"))
 _SUBSTITUTIONS = frozenset(("command_substitution", "process_substitution"))
 _EXPANSIONS = _SUBSTITUTIONS | {"simple_expansion", "expansion", "arithmetic_expansion"}
 _VARIABLE = re.compile(r"\$(\w+|[@*])|\$\{(\w+|[@*])(?:\[[@*0]\])?(?::?[-=](.*)|:?\?.*)?\}", re.DOTALL)
-_PLAIN_WORD = r"""(?:[\w./=:,@%+~^-]++|'[^'\n]*'|"[^"$`\\\n]*")++"""
-_ONLY_WORDS = re.compile(rf"([\w./][\w./-]*(?: +{_PLAIN_WORD})*+)(?: +#.*)?")  # Most commands need no parser.
-_KEYWORDS = re.compile(r"if|then|elif|else|fi|for|select|while|until|do|done|case|esac|in|function|[{}!]")
 _IN_HEREDOC = re.compile(r"\\([\\$`\n])|\$[A-Za-z_]\w*|\$\{\w+\}")
 
 
 @lru_cache(maxsize=1024)
 def read_script(text: str, first_line: int = 0) -> Script:
     """The result is shared between callers, who must not change it. Raises `TooComplex`."""
-    if (plain := _ONLY_WORDS.fullmatch(text)) and not _KEYWORDS.fullmatch(text.partition(" ")[0]):
-        words = [word for typed in re.findall(_PLAIN_WORD, plain[1]) for word in read_words([typed])]
-        return Script([Step([Simple(words, first_line)])])
+    steps = plain_steps(text, first_line)
+    return Script(steps) if steps else parsed_script(text, first_line)
+
+
+def parsed_script(text: str, first_line: int = 0) -> Script:
     syntax = parse(text)
     reader = _Reader(syntax, first_line, syntax.parses)
     steps = reader.steps([syntax.root] if syntax.root.is_error else syntax.root.children)
@@ -62,12 +62,12 @@ def _salvage(text: str, line: int) -> list[Step]:
         for token in lexer:
             if token and not token.strip(";&|()"):
                 commands.append(Simple([], line))
-            elif commands[-1].words or not (_KEYWORDS.fullmatch(token) or "=" in token):
+            elif commands[-1].words or not (re.fullmatch(KEYWORDS, token) or "=" in token):
                 commands[-1].words.append(Word(token))
     return [Step([command]) for command in commands if command.words]
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Reader:
     syntax: Syntax
     first_line: int

@@ -1,15 +1,15 @@
 """Shell text, cut into the complete commands that bash would read one at a time."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from checks.shell.boundaries import Scan
+from checks.shell.plain import is_plain_line
 
 _BETWEEN = re.compile(r"(?:[ \t\n]++|#[^\n]*+)*+")
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(NamedTuple):
     line: int  # Counted from 0.
     text: str
 
@@ -21,12 +21,12 @@ def split(text: str) -> list[Statement]:
     unclosed: set[int] = set()  # The ends of lines known to stand alone: scanning each to the end again is quadratic.
     while (start := _next_command(text, position)) < len(text):
         position = _line_end(text, start)
-        if position not in unclosed:
+        if position in unclosed:
+            position = _continued_line_end(text, start)
+        elif not is_plain_line(text, start):
             scan = Scan(text, start).run()
             unclosed.update(_line_end(text, construct.start) for construct in scan.open)
             position = _continued_line_end(text, start) if scan.open else scan.position
-        else:
-            position = _continued_line_end(text, start)
         line, counted = line + text.count("\n", counted, start), start
         statements.append(Statement(line, _without_trailing_blanks(text[start:position])))
     return statements
@@ -34,6 +34,8 @@ def split(text: str) -> list[Statement]:
 
 def is_complete(text: str) -> bool:
     """False while bash would show its continuation prompt."""
+    if "\n" not in text and is_plain_line(text):
+        return True
     return Scan(text.removesuffix("\n") + "\n").run_to_end().is_complete
 
 

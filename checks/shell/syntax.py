@@ -11,8 +11,8 @@ The repairs keep every command on its line, so rows are those of the original te
 import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
 from functools import cache
+from typing import NamedTuple
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
@@ -39,18 +39,16 @@ class TooComplex(CountersignError):
     """Shell text that was not given to the parser, because it could hang or crash it."""
 
 
-@dataclass(frozen=True)
-class Heredoc:
+class Heredoc(NamedTuple):
     body: str
     line: int  # Of the body's first line, counted from 0.
     expands: bool  # The delimiter is unquoted, so substitutions in the body run.
 
 
-@dataclass(frozen=True)
-class Syntax:
+class Syntax(NamedTuple):
     root: Node
     parses: bool
-    heredocs: dict[str, Heredoc] = field(default_factory=dict)
+    heredocs: dict[str, Heredoc]
 
 
 def parse(text: str) -> Syntax:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import NamedTuple
 
 from checks.shell.model import Word
 from checks.shell.options import read_arguments
@@ -12,8 +14,7 @@ ASSIGNMENT = re.compile(r"[A-Za-z_]\w*\+?=")
 _VERSIONED = re.compile(r"(python|pypy|pip|ruby|perl|php|lua|node)[\d.]*t?")
 
 
-@dataclass(frozen=True)
-class Wrapper:
+class Wrapper(NamedTuple):
     example: str  # Runs `tool`. It starts with the program's name.
     verbs: str = ""  # The subcommand that makes it a wrapper. `|` separates alternatives.
     valued: str = ""  # Options that take a value.
@@ -147,7 +148,7 @@ _PYTHON = Wrapper("python -m tool", provides=True)
 _FIND = Wrapper("find . -exec tool {} +")
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Wrapped:
     """The command inside a wrapper: its words, or the text that the wrapper gives to a shell."""
 
@@ -158,6 +159,7 @@ class Wrapped:
     folder: Word | None = None
 
 
+@lru_cache(maxsize=256)
 def program_name(path: str) -> str:
     """`/usr/bin/python3.12` is `python`: rules name programs without a folder or a version."""
     name = path.rpartition("/")[2]
@@ -173,8 +175,10 @@ def unwrap(words: Sequence[Word]) -> list[Wrapped]:
         return [Wrapped(_PYTHON, [module, *arguments.operands])] if module else []
     if program in ("find", "fd", "fdfind"):
         return _find_actions(words)
-    found = (_unwrap(wrapper, words[1:]) for wrapper in _BY_PROGRAM.get(program, ()))
-    return [wrapped for wrapped in found if wrapped][:1]
+    for wrapper in _BY_PROGRAM.get(program, ()):
+        if wrapped := _unwrap(wrapper, words[1:]):
+            return [wrapped]
+    return []
 
 
 def _unwrap(wrapper: Wrapper, words: Sequence[Word]) -> Wrapped | None:

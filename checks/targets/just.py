@@ -3,6 +3,7 @@
 import posixpath
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from checks.targets.lines import join, upwards
 from checks.trees import Tree, Unreadable
@@ -16,15 +17,13 @@ _PARAMETER = re.compile(rf"([+*]?)\$?({_NAME})(?:\s*=\s*({STRING}|\([^()]*(?:\([
 _RECIPE = re.compile(rf"@?({_NAME})((?:{STRING}|[^:'\"`])*+):(?!=)(.*)", re.DOTALL)
 
 
-@dataclass(frozen=True)
-class Expression:
+class Expression(NamedTuple):
     file: str
     line: int
     text: str
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(NamedTuple):
     name: str
     file: str
     line: int

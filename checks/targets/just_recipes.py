@@ -45,7 +45,7 @@ def unfold_just(unfolding: Unfolding, tree: Tree, args: Sequence[str], folder: s
         _Run(unfolding, tree, load_justfile(tree, path), where, folder, overrides).command_line(operands)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Run:
     unfolding: Unfolding
     tree: Tree

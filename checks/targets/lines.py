@@ -3,6 +3,8 @@
 import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
 
 from checks.errors import CountersignError
 
@@ -13,8 +15,7 @@ class NotFollowed(CountersignError):
     """Reading stopped at a limit."""
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     file: str
     line: int
     text: str  # As a person should read it.
@@ -26,13 +27,14 @@ class Line:
     is_script: bool = False  # It holds many commands, each on a line of the file from `line` on.
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Unfolding:
     lines: list[Line] = field(default_factory=list)
     reads: list[str] = field(default_factory=list)  # The files that the program would look for, present or not.
     problem: str = ""  # Why there may be more lines than these.
 
 
+@lru_cache(maxsize=1024)
 def join(folder: str, path: str) -> str:
     return posixpath.normpath(posixpath.join(folder, path))
 

@@ -3,7 +3,8 @@
 import re
 from collections import deque
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from checks import limits
 from checks.targets.lines import NotFollowed, join
@@ -20,11 +21,13 @@ _DEFINE = re.compile(_MODIFIERS + r"define\s+(\S+?)\s*(:{1,3}=|[?+!]?=)?")
 _CONDITION = re.compile(r"(else\s+)?(ifn?eq|ifn?def)\b\s*(.*)")
 
 
-@dataclass(frozen=True)
-class Written:
+class Written(NamedTuple):
     file: str
     line: int
     text: str
+
+
+_NOWHERE = Written("", 0, "")
 
 
 @dataclass
@@ -34,7 +37,7 @@ class MakeRule:
     pattern: str = ""  # Of a static pattern rule.
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Branch:
     possible: bool
     assumed: bool
@@ -42,7 +45,7 @@ class _Branch:
     chosen: bool  # A branch so far is assumed to be.
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Makefile:
     """Variables can hold one value only, so in a branch that may or may not be taken they follow `assume`."""
 
@@ -58,7 +61,7 @@ class Makefile:
     _fixed: set[str] = field(default_factory=set)
     _branches: list[_Branch] = field(default_factory=list)
     _recipe: list[Written] | None = None
-    _at: Written = Written("", 0, "")
+    _at: Written = _NOWHERE
     _depth: int = 0
 
     def __post_init__(self) -> None:
@@ -75,6 +78,20 @@ class Makefile:
         for name in names:
             self._include(name)
         return self
+
+    def copy(self) -> "Makefile":
+        """One to expand recipes in: `$(eval)` and `$(shell)` there change it."""
+        twin = replace(
+            self,
+            rules={name: list(rules) for name, rules in self.rules.items()},
+            files=list(self.files),
+            on_reading=list(self.on_reading),
+            target_variables={name: list(values) for name, values in self.target_variables.items()},
+            _branches=[replace(branch) for branch in self._branches],
+            _recipe=None,
+        )
+        twin.variables.values, twin.variables.commands = dict(self.variables.values), list(self.variables.commands)
+        return twin
 
     def _include(self, name: str) -> None:
         path = join(self.folder, name.replace(HERE, "."))

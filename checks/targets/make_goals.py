@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from checks.shell.model import Word
 from checks.shell.options import read_arguments
@@ -20,7 +19,12 @@ Local = tuple[tuple[str, str], ...]
 
 
 def unfold_make(
-    unfolding: Unfolding, tree: Tree, args: Sequence[str], folder: str, environment: Mapping[str, str]
+    unfolding: Unfolding,
+    tree: Tree,
+    args: Sequence[str],
+    folder: str,
+    environment: Mapping[str, str],
+    already_read: dict[object, Makefile],
 ) -> None:
     counts = {index + 1 for index, arg in enumerate(args) if arg in ("-j", "--jobs", "-l")}
     words = [Word(arg) for index, arg in enumerate(args) if not (index in counts and re.match(r"[\d$]", arg))]
@@ -37,7 +41,10 @@ def unfold_make(
     goals = [operand for operand in operands if "=" not in operand]
     escaped = {name: value.replace("$", "$$") for name, value in environment.items()}
     for assume in (None, True, False) if names else ():
-        makefile = Makefile(tree, folder, assume).read(names, escaped, overrides)
+        key = (folder, assume, tuple(names), tuple(escaped.items()), tuple(overrides.items()))
+        if key not in already_read:
+            already_read[key] = Makefile(tree, folder, assume).read(names, escaped, overrides)
+        makefile = already_read[key].copy()
         unfolding.reads += makefile.files
         default = makefile.variables.expand("$(.DEFAULT_GOAL)").split() or [makefile.first_target]
         # Make first brings its own files up to date, even with `-n`.
@@ -47,7 +54,7 @@ def unfold_make(
         lines = [_line(makefile, written, "$(shell) in the Makefile") for written in makefile.on_reading]
         lines += _recipes(makefile, remade, only_forced=False)
         lines += _recipes(makefile, goals or default, only_forced=arguments.has(_ONLY_SHOWS))
-        unfolding.lines += [replace(line, variables=tuple(overrides.items())) for line in lines]
+        unfolding.lines += [line._replace(variables=tuple(overrides.items())) for line in lines]
         if not makefile.has_guessed:
             break
 
@@ -110,9 +117,9 @@ def _recipe_lines(
             is_forced = re.match(r"[\s@-]*\+|.*\$[({]MAKE[)}]", written.text) and "$(MAKE)" not in written.text
             texts = [re.sub(r"^[\s@+-]+", "", line) for line in re.split(r"(?<!\\)\n", text)]
             texts = makefile.variables.commands[known:] + (texts if is_forced or not only_forced else [])
-            commands += [replace(written, text=text) for text in texts if text and not text.startswith("#")]
+            commands += [written._replace(text=text) for text in texts if text and not text.startswith("#")]
         if commands and ".ONESHELL" in makefile.rules:
-            commands = [replace(commands[0], text="\n".join(command.text for command in commands))]
+            commands = [commands[0]._replace(text="\n".join(command.text for command in commands))]
         yield from (_line(makefile, command, f"make target {target}") for command in commands)
 
 

@@ -108,7 +108,7 @@ def split_outside(text: str, separators: str, limit: int = -1) -> list[str]:
     return [*pieces, text[start:]]
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Variables:
     tree: Tree
     folder: str

@@ -4,14 +4,14 @@ import fnmatch
 import json
 import posixpath
 import re
-from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 from checks.targets.lines import join
 from checks.trees import Tree, Unreadable
 
 
-@dataclass(frozen=True)
-class Package:
+class Package(NamedTuple):
     folder: str
     name: str
     scripts: dict[str, str]
@@ -40,13 +40,16 @@ def read_package(tree: Tree, folder: str) -> Package | None:
 
 def load_package(tree: Tree, folder: str) -> Package | None:
     """As `read_package`, but raises `Unreadable`."""
-    path = join(folder, "package.json")
-    if (text := tree.text(path)) is None:
-        return None
+    text = tree.text(join(folder, "package.json"))
+    return None if text is None else _package(folder, text)
+
+
+@lru_cache(maxsize=256)  # Every row that names a script asks again.
+def _package(folder: str, text: str) -> Package | None:
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:  # Bun accepts comments, so it may still have scripts that run.
-        raise Unreadable(f"{path} was not read: it isn't JSON ({error}).") from None
+        raise Unreadable(f"{join(folder, 'package.json')} was not read: it isn't JSON ({error}).") from None
     if not isinstance(document, dict):
         return None
     scripts, workspaces = document.get("scripts"), document.get("workspaces")

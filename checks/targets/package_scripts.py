@@ -28,7 +28,7 @@ _LIFECYCLES = {
 }
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Request:
     scripts: Sequence[str] = ()
     extra: Sequence[str] = ()  # Arguments for the script.

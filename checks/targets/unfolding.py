@@ -2,18 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from checks.targets.lines import NotFollowed, Unfolding
 from checks.trees import Tree
+
+if TYPE_CHECKING:
+    from checks.targets.make import Makefile
 
 _MAKE = frozenset(("make", "gmake"))
 _PACKAGE_RUNNERS = frozenset(("npm", "pnpm", "yarn", "bun", "node", "run-s", "run-p", "npm-run-all", "turbo", "lerna"))
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Unfolder:
     tree: Tree
     _known: dict[object, Unfolding] = field(default_factory=dict)
+    _makefiles: "dict[object, Makefile]" = field(default_factory=dict)
 
     def knows(self, program: str) -> bool:
         return program in _MAKE or program in _PACKAGE_RUNNERS or program == "just"
@@ -38,7 +43,7 @@ class Unfolder:
         if program in _MAKE:
             from checks.targets.make_goals import unfold_make
 
-            unfold_make(unfolding, self.tree, args, folder, variables)
+            unfold_make(unfolding, self.tree, args, folder, variables, self._makefiles)
         elif program == "just":
             from checks.targets.just_recipes import unfold_just
 

@@ -28,6 +28,7 @@ class CachedTree(EmptyTree):
         self.commit = tree.commit
         self._tree = tree
         self._read: dict[str, bytes | None] = {}
+        self._resolved: dict[str, str | None] = {}
 
     def read(self, path: str) -> bytes | None:
         if path not in self._read:
@@ -35,7 +36,9 @@ class CachedTree(EmptyTree):
         return self._read[path]
 
     def resolve(self, path: str) -> str | None:
-        return self._tree.resolve(path)
+        if path not in self._resolved:
+            self._resolved[path] = self._tree.resolve(path)
+        return self._resolved[path]
 
     def _list(self) -> Mapping[str, Entry]:
         return self._tree.entries

@@ -16,7 +16,7 @@ _TAKES_A_VALUE = names(
 _A_FORK = Rules(r"your|placeholder|user_?name|^(?:you|user|me|owner|fork|org)$|[${\[]")
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Clones:
     """Reads one doc's commands in order."""
 

@@ -4,8 +4,8 @@ import platform
 import re
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from checks.discovery.candidates import Candidate
 from checks.discovery.invocations import Invocation
@@ -70,8 +70,7 @@ _DOCKER = CallRules(r"""
 """)
 
 
-@dataclass(frozen=True)
-class Runner:
+class Runner(NamedTuple):
     """The machine that would run the commands."""
 
     platforms: frozenset[str]
