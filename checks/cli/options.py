@@ -11,7 +11,6 @@ import click
 
 from checks.batches import Batch, Options, Sandbox, select
 from checks.errors import CountersignError
-from checks.execution.sandboxes import best_sandbox
 from checks.git import ask, checkout_root, repository_name
 from checks.plans import Command, Plan, Reading, Source
 from checks.reading import read_plan
@@ -122,15 +121,20 @@ def propose(path: Path, source: Source | None, unconfined: bool, *, previewed: b
     reading = Reading(name if name.strip(".") else root.name, tuple(remotes.values()), source=source)
     plan = read_plan(partial(WorkingTree, root), reading, meanwhile=partial(_get_ready, previewed))
     options = Options(**chosen)
-    sandbox: Sandbox = "unconfined" if unconfined else best_sandbox()
+    sandbox: Sandbox = "unconfined" if unconfined else _best_sandbox()
     return Proposal(WorkingTree(root), reading, plan, options, select(plan, options, sandbox))
 
 
 def _get_ready(previewed: bool) -> None:
     """Slow starts, made while a child process reads the docs."""
-    best_sandbox()
-    if previewed:
-        import_module("checks.cli.preview")
+    _best_sandbox()
+    import_module("checks.cli.preview" if previewed else "checks.reports.documents")
+
+
+def _best_sandbox() -> Sandbox:
+    from checks.execution.sandboxes import best_sandbox
+
+    return best_sandbox()
 
 
 def _remotes(root: Path) -> dict[str, str]:

@@ -7,7 +7,6 @@ from typing import Any
 import click
 
 from checks.cli.options import batch_options, propose
-from checks.reports.documents import plan_document
 
 
 @click.command("plan")
@@ -16,6 +15,8 @@ def command(as_json: bool, verbose: bool, **options: Any) -> None:
     """Show the commands in a checkout's docs, and which of them `check` would run. Runs nothing."""
     proposal = propose(previewed=not as_json, **options)
     if as_json:
+        from checks.reports.documents import plan_document
+
         click.echo(json.dumps(plan_document(proposal.batch) | {"notices": list(proposal.plan.notices)}, indent=2))
         return
 

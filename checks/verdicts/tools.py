@@ -5,10 +5,6 @@ import re
 from checks.execution.tools import missing_programs
 from checks.plans import Command, Plan
 from checks.trees import Tree
-from checks.verdicts.advice import how_to_install, known_way
-from checks.verdicts.earlier import defines, installs
-from checks.verdicts.manifests import Manifests
-from checks.verdicts.steps import does
 
 _PROVIDING = re.compile(r"\b(?:install|i|ci|add|get|sync|enable|curl|wget|alias|yarn)\b|\(\)")
 
@@ -18,6 +14,13 @@ def missing_tools(plan: Plan, tree: Tree) -> dict[str, tuple[str, ...]]:
     missing = set(missing_programs(name for command in plan.commands for name in command.screening.programs))
     if not missing:
         return {}
+
+    # Imported only now: most plans lack nothing, and these take a tenth of the time of `plan`.
+    from checks.verdicts.advice import how_to_install, known_way
+    from checks.verdicts.earlier import defines, installs
+    from checks.verdicts.manifests import Manifests
+    from checks.verdicts.steps import does
+
     manifests = Manifests(tree)
     missing = {name for name in missing if name != plan.repo and not manifests.provider(name)}
     warnings = {}
