@@ -1,7 +1,7 @@
 """What a command starts with: its variables, its home and its private tools."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from checks.execution.allow_list import toolchain_variables
