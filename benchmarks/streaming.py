@@ -1,6 +1,6 @@
 """How long a printed line takes to reach 200 viewers, and how quick the run page is at the stored limit of output.
 
-Run it as `python -m benchmarks.streaming [--viewers 200] [--seconds 15]`. It starts a real `countersign serve` on
+Run it as `python -m benchmarks.streaming [--viewers 200] [--seconds 60]`. It starts a real `countersign serve` on
 whichever database and broker the environment selects, so give it a scratch database. A missed target exits 1.
 """
 
@@ -145,7 +145,7 @@ def time_flood(site: Site, name: str, script: str) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--viewers", type=int, default=200)
-    parser.add_argument("--seconds", type=float, default=15)
+    parser.add_argument("--seconds", type=float, default=60)  # Long enough for every stream to be renewed.
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, (site := Site(Path(folder))).serving():
         run = site.start_run("ticker", TICKER)

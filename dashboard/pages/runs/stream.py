@@ -1,5 +1,6 @@
 """A run's output and results as server-sent events, from any chunk on."""
 
+import random
 import time
 from collections.abc import AsyncIterator
 
@@ -31,7 +32,7 @@ def stream(request: HttpRequest, pk: int) -> StreamingHttpResponse:
 
 async def _events(run: Run, after: int, drawn_at: int) -> AsyncIterator[bytes]:
     await sync_to_async(connections.close_all)()  # The request's own, or each viewer would hold one.
-    deadline = time.monotonic() + CONNECTION_SECONDS
+    deadline = time.monotonic() + CONNECTION_SECONDS * random.uniform(0.5, 1)  # So that viewers renew at odd times.
     transcript = transcript_of(run)
     last = await off_the_loop(lambda: update_since(run, transcript, after, drawn_at))
     yield b"retry: 1000\n" + last.events
