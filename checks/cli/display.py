@@ -1,5 +1,6 @@
 """Lines for a person at a terminal. All text is shown as it is: never read as markup, never cut short."""
 
+from io import TextIOWrapper
 from typing import TextIO
 
 from rich.console import Console
@@ -18,6 +19,8 @@ def styled(*pieces: Piece) -> Text:
 
 class Display:
     def __init__(self, stream: TextIO) -> None:
+        if isinstance(stream, TextIOWrapper):  # Not every locale has our marks, or a doc's letters.
+            stream.reconfigure(errors="backslashreplace")
         self.console = Console(file=stream, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
     def say(self, *pieces: Piece) -> None:

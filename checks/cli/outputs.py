@@ -41,7 +41,7 @@ class Outputs:
         if self.as_json:
             click.echo(json.dumps(run_document(batch, results), indent=2))
         elif ran:
-            click.echo(markdown, nl=False)
+            click.echo(markdown.encode(), nl=False)
         if self.report:
             _save(self.report, markdown)
         if self.junit:

@@ -93,6 +93,11 @@ def test_suggested_rows_lead_where_nothing_is_declared(make_repo):
     assert text.index("--include suggested") < text.index("make test") < text.index("curl example.com")
 
 
+def test_a_locale_without_our_marks_still_gets_a_preview(make_repo):
+    result = CliRunner(charset="latin-1").invoke(main, ["plan", str(make_repo({"README.md": readme("sudo ls")}).root)])
+    assert "skipped: denylisted" in result.stdout
+
+
 def test_an_empty_plan_says_what_was_read(make_repo):
     assert "no commands in README.md" in plan(make_repo({"README.md": "# Widget\n"}).root).stdout
 
