@@ -22,8 +22,9 @@ def _read(open_tree: Callable[[], Tree], reading: Reading) -> Plan:
     tree = CachedTree(open_tree())
     if reading.kind == "gates":
         from checks.gates.plan import gate_plan
+        from checks.gates.setup import with_setup
 
-        plan = gate_plan(tree, reading)
+        plan = with_setup(gate_plan(tree, reading), tree, reading)
     else:
         from checks.discovery.discover import discover
 

@@ -16,7 +16,7 @@ from dashboard.repos.mirrors import remove_unused_mirrors
 from dashboard.runs.worker.heartbeat import every, survive_outage
 from dashboard.runs.worker.presence import HEARTBEAT_SECONDS, stopping, this_worker
 
-TASK_MODULES = ("dashboard.runs.tasks",)
+TASK_MODULES = ("dashboard.runs.tasks", "dashboard.preflights.tasks")
 _TIDY_SECONDS = 600
 
 

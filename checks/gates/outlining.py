@@ -1,15 +1,27 @@
-"""Reads a manifest into its outline. It parses shell, so it belongs in a reading's child process."""
+"""Reads a manifest into its outline."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from checks.gates.manifest import PHASES, read_manifest
 from checks.gates.outline import Gate, Outline, Phase
 from checks.gates.plan import gate_plan, missing_gates
+from checks.gates.reports import asks_for_json
+from checks.gates.verdicts import Missing
+from checks.isolation import isolated
 from checks.plans import Reading
 from checks.screen.screening import screen
+from checks.targets.views import CachedTree
 from checks.trees import Tree
 
 
-def outline_of(tree: Tree) -> Outline:
-    """Raises `Refused` for a manifest that is malformed or refused."""
+def read_outline(open_tree: Callable[[], Tree]) -> Outline:
+    """In a child process, since it parses shell. Raises `Refused` for a manifest that is malformed or refused."""
+    return isolated(partial(_outline, open_tree))
+
+
+def _outline(open_tree: Callable[[], Tree]) -> Outline:
+    tree = CachedTree(open_tree())
     listed = read_manifest(tree).phases
     return Outline({phase: _phase(tree, phase) for phase in PHASES if listed.get(phase)})
 
@@ -17,4 +29,11 @@ def outline_of(tree: Tree) -> Outline:
 def _phase(tree: Tree, phase: str) -> Phase:
     commands = screen(gate_plan(tree, Reading("", kind="gates", phase=phase)).commands, tree)
     gates = (Gate(each.family, each.text, each.line, each.risk, each.screening.reasons) for each in commands)
-    return Phase(tuple(gates), missing_gates(tree, phase))
+    return Phase(tuple(gates), (*missing_gates(tree, phase), *_unread_reports(tree, phase)))
+
+
+def _unread_reports(tree: Tree, phase: str) -> Iterator[Missing]:
+    """A batch judges a row by its exit status, so a report's findings at exit 0 must not add up to a PASS."""
+    for family in read_manifest(tree).phase(phase):
+        if family.extras.report or asks_for_json(family):
+            yield Missing(family.name, "its report is not read here, only its exit status. `gates run` reads both.")

@@ -13,9 +13,11 @@ from checks.results import Stream
 from dashboard.accounts.actors import actor_of
 from dashboard.api.access import WRITE, Routes, find_run, repositories
 from dashboard.api.documents import BatchDocument, CommandResult, Summary
+from dashboard.api.gates import GateVerdict
 from dashboard.api.shapes import Answer, Body, Created, Id, Page, Paging, page_of
 from dashboard.errors import Conflict
 from dashboard.runs import ending, planning
+from dashboard.runs.gates import judge
 from dashboard.runs.models import Run
 from dashboard.stored import storable
 
@@ -26,11 +28,11 @@ _REPORT_TYPES = {"markdown": "text/markdown", "junit": "application/xml", "sarif
 
 
 class Again(Body):
-    stop_early: bool = Field(True, description="False runs every command, however many fail.")
+    stop_early: bool = Field(default=True, description="False runs every command, however many fail.")
 
 
 class Position(BaseModel):
-    after: Id = Field(0, description="The `next` of the answer before.")
+    after: Id = Field(default=0, description="The `next` of the answer before.")
 
 
 class RunSummary(Answer):
@@ -56,6 +58,7 @@ class RunSummary(Answer):
 class RunDetail(BatchDocument, RunSummary):
     commands: list[CommandResult] = Field(description="Those that have a result so far.")
     approved_by: list[str]
+    gates: GateVerdict | None = Field(description="The verdict of a gates run. Null for docs, and until it ends.")
 
 
 class Printed(Answer):
@@ -94,7 +97,13 @@ def get_a_run(request: HttpRequest, id: int) -> object:
     document = run_document(run.batch.content, run.engine_results())
     yeses = run.standing.signatures.all() if run.standing else run.batch.decisions.filter(approved=True)
     # The run's own outcome wins: the results so far would flatter a run that is live or lost.
-    return {**document, **_summary(run), "summary": document["summary"], "approved_by": [yes.name for yes in yeses]}
+    return {
+        **document,
+        **_summary(run),
+        "summary": document["summary"],
+        "approved_by": [yes.name for yes in yeses],
+        "gates": judge(run),
+    }
 
 
 @router.post("/runs/{int:id}/cancel", response=RunSummary, auth=WRITE)

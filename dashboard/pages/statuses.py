@@ -37,6 +37,10 @@ LOOKS: dict[str, Look] = {
     "superseded": Look("Superseded", "neutral", "dash"),
     "expired": Look("Expired", "neutral", "clock"),
     "failed": Look("Could not be read", "bad", "alert"),
+    # Verdicts of gates
+    "PASS": Look("PASS", "good", "check"),
+    "CONCERNS": Look("CONCERNS", "warn", "alert"),
+    "FAIL": Look("FAIL", "bad", "cross"),
     # Standing approvals
     "active": Look("Active", "good", "check"),
     "revoked": Look("Revoked", "neutral", "ban"),

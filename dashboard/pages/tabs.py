@@ -1,8 +1,11 @@
 """The site's navigation and a repository's tabs. A new page is one more entry."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from dashboard.accounts.models import Role
+from dashboard.repos.models import Repository
+from dashboard.runs.readings import has_gates
 
 
 @dataclass(frozen=True)
@@ -10,6 +13,7 @@ class Tab:
     label: str
     url_name: str
     role: str = Role.VIEWER
+    applies_to: Callable[[Repository], bool] = lambda repository: True
 
 
 SITE_TABS = (
@@ -24,6 +28,10 @@ REPOSITORY_TABS = (
     Tab("Overview", "repository"),
     Tab("Runs", "repository-runs"),
     Tab("Plans", "repository-plans"),
+    Tab("Gates", "repository-gates", applies_to=has_gates),
+    Tab("Preflight", "repository-preflights"),
+    Tab("Runner", "repository-runner"),
+    Tab("Automation", "repository-automation", Role.MEMBER),
     Tab("Standing approvals", "repository-standing"),
     Tab("Secrets", "repository-secrets", Role.MEMBER),
     Tab("Settings", "repository-settings", Role.MEMBER),
@@ -31,5 +39,6 @@ REPOSITORY_TABS = (
 SETTINGS_TABS = (
     Tab("Policy", "settings"),
     Tab("Host credentials", "host-credentials"),
+    Tab("Notifications", "notifications"),
     Tab("Workers", "workers"),
 )

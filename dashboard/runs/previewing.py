@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from checks import plans
+from checks import batches, plans
 from dashboard import stored
 from dashboard.accounts.actors import Actor
 from dashboard.audit.trail import record
@@ -87,6 +87,8 @@ def _store(plan: Plan, found: Found) -> None:
 def _first_batch(plan: Plan) -> Batch:
     selection = selection_for(plan)
     choice = stored.load(Choice, plan.again_json or selection.choice_json)
+    if plan.kind == Plan.Kind.GATES and not plan.again_json and selection.choice_json == "{}":
+        choice = Choice(batches.Options(stop_after=0))  # As on the command line, one failure hides no other.
     batch = plan.batch = draft_batch(plan, choice, [plan.requested_by_id, *selection.author_ids])
     batch.save()
     plan.save(update_fields=["batch"])

@@ -90,6 +90,8 @@ def draft_batch(
         include=tuple(name for name in choice.options.include if name in known),
         exclude=tuple(name for name in choice.options.exclude if name in known),
     )
+    if plan.kind == Plan.Kind.GATES:  # A phase is whole or it fails, so the cap never drops a family.
+        options = replace(options, max_commands=max(options.max_commands, len(content.commands)))
     names = variable_names(plan.repository) if variables is None else variables
     batch = batches.select(content, options, sandbox or _sandbox(plan, unconfined=False), names)
     behind = [[(line.file, line.text) for line in row.command.screening.unfolded] for row in batch.ticked]

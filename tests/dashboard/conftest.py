@@ -40,4 +40,5 @@ def site(tmp_path):
 @pytest.fixture(autouse=True)
 def quick_reading(monkeypatch):
     """Plans that a test reads itself are read in its process, which saves starting a child for each."""
-    monkeypatch.setattr("checks.reading.isolated", lambda work, *_: work())
+    for module in ("checks.reading", "checks.gates.outlining"):
+        monkeypatch.setattr(f"{module}.isolated", lambda work, *_: work())

@@ -53,6 +53,7 @@ class SelectionForm(forms.Form):
         self.ticked: set[str] = set(data.getlist("tick")) if data else set()
         if batch.plan.kind != Plan.Kind.DOCS:
             del self.fields["source"]
+            self.fields["max_commands"].widget = forms.HiddenInput()  # The cap never drops a family.
         if batch.plan.runner.sandbox == "unavailable" or not (
             initial["unconfined"] or Policy.current().allow_unconfined
         ):

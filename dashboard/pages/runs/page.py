@@ -16,6 +16,7 @@ from dashboard.pages.runs.downloads import REPORTS
 from dashboard.pages.runs.results import ShownResult, shown_results
 from dashboard.pages.statuses import LOOKS
 from dashboard.runs import ending, planning
+from dashboard.runs.gates import judge
 from dashboard.runs.models import Run, Worker
 
 
@@ -26,12 +27,15 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
     rows = shown_results(run)
     signatures = run.standing.signatures.all() if run.standing else run.batch.decisions.filter(approved=True)
     requested = user.has_role(Role.MEMBER) and user.pk in run.batch.requester_ids
+    judgement = judge(run)
+    outcome = judgement.verdict if judgement else run.outcome
     context = {
         "run": run,
         "repository": run.repository,
         "plan": run.batch.plan,
         "rows": rows,
-        "look": LOOKS[run.outcome if run.state == Run.State.FINISHED else run.state],
+        "judgement": judgement,
+        "look": LOOKS[outcome if run.state == Run.State.FINISHED else run.state],
         "signatures": list(signatures),
         "can_cancel": run.is_live and (requested or user.has_role(Role.APPROVER)),
         "reports": REPORTS,

@@ -85,7 +85,9 @@ def site_tabs(context: RequestContext) -> dict[str, Any]:
 
 @register.inclusion_tag("components/tabs.html", takes_context=True)
 def repository_tabs(context: RequestContext, repository: Repository) -> dict[str, Any]:
-    return {"label": "Repository", "tabs": _links(context, tabs.REPOSITORY_TABS, repository.pk)}
+    here = getattr(context["request"].resolver_match, "url_name", "")
+    entries = [tab for tab in tabs.REPOSITORY_TABS if tab.url_name == here or tab.applies_to(repository)]
+    return {"label": "Repository", "tabs": _links(context, entries, repository.pk)}
 
 
 @register.inclusion_tag("components/tabs.html", takes_context=True)

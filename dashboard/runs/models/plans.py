@@ -6,6 +6,8 @@ from django.db import models
 from django.utils import timezone
 
 from checks import batches, plans
+from checks.gates.outline import Outline
+from checks.runner.offers import Offer
 from dashboard import stored
 from dashboard.accounts.models import User
 from dashboard.repos.models import Repository
@@ -15,12 +17,14 @@ UNATTENDED = ("scheduler", "webhook")
 
 @dataclass(frozen=True)
 class RunnerFacts:
-    """What the worker that read a plan offers. The web process may be on another machine, so it can't look."""
+    """What the worker that read a plan offers and saw. The web process may be on another machine, so it can't look."""
 
     sandbox: batches.Sandbox = "unavailable"
     with_network: tuple[str, ...] = ()  # What the sandbox does and doesn't stop, in sentences.
     without_network: tuple[str, ...] = ()
     missing_tools: dict[str, tuple[str, ...]] = field(default_factory=dict)  # Sentences, by command id.
+    gates: Outline | None = None  # None where the commit has no gate manifest.
+    offers: tuple[Offer, ...] = ()  # The runner generator's scripts, for a docs plan.
 
 
 @dataclass(frozen=True)

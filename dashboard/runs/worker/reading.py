@@ -1,6 +1,7 @@
 """Fetches a requested branch and reads it into a plan."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,8 +13,12 @@ from checks import plans
 from checks.discovery.sources import choose_docs
 from checks.errors import CountersignError
 from checks.execution.sandboxes import best_sandbox, describe
+from checks.gates.manifest import MANIFEST
+from checks.gates.outline import Outline
+from checks.gates.outlining import read_outline
 from checks.git import ask
 from checks.reading import read_plan
+from checks.runner.offers import offers
 from checks.trees import CommitTree
 from checks.verdicts.tools import missing_tools
 from dashboard.repos.mirrors import Mirror
@@ -71,7 +76,20 @@ def _read(plan: Plan, mirror: Mirror) -> previewing.Found:
         {} if plan.phase else {source or "": _docs(tree, reading, source) for source in _SOURCES}
     )
     runner = RunnerFacts(sandbox, describe(sandbox, True), describe(sandbox, False), missing_tools(content, tree))
+    runner = replace(runner, offers=() if plan.phase else offers(tree))
+    if MANIFEST in tree.entries:
+        runner = replace(runner, gates=read_outline(open_tree) if plan.phase else _outline_or_problems(open_tree))
+        if runner.gates and runner.gates.phases:
+            content = replace(content, files={MANIFEST: tree.text(MANIFEST) or "", **content.files})
     return previewing.Found(branch, commit, content, sources, runner)
+
+
+def _outline_or_problems(open_tree: Callable[[], CommitTree]) -> Outline:
+    """A broken manifest is no reason to leave the docs unchecked."""
+    try:
+        return read_outline(open_tree)
+    except CountersignError as error:
+        return Outline(problems=tuple(str(error).splitlines()))
 
 
 def _docs(tree: CommitTree, reading: plans.Reading, source: plans.Source | None) -> list[str]:

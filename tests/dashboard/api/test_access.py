@@ -60,6 +60,24 @@ ROUTES = {
     "GET /host-credentials": ("admin", "read", None, 200),
     "POST /host-credentials": ("admin", "admin", {"host": "git.example", "kind": "token", "secret": "x"}, 200),
     "DELETE /host-credentials/{id}": ("admin", "admin", None, 204),
+    "GET /repos/{id}/schedules": ("member", "read", None, 200),
+    "POST /repos/{id}/schedules": ("admin", "admin", {"cron": "@weekly"}, 201),
+    "PATCH /repos/{id}/schedules/{schedule}": ("admin", "admin", {"paused": True}, 200),
+    "DELETE /repos/{id}/schedules/{schedule}": ("admin", "admin", None, 204),
+    "GET /repos/{id}/webhook": ("member", "read", None, 200),
+    "POST /repos/{id}/webhook": ("admin", "admin", {}, 409),
+    "PUT /repos/{id}/webhook": ("admin", "admin", {"branches": ["release/*"]}, 200),
+    "POST /repos/{id}/webhook/rotate": ("admin", "admin", None, 200),
+    "DELETE /repos/{id}/webhook": ("admin", "admin", None, 204),
+    "GET /repos/{id}/deliveries": ("member", "read", None, 200),
+    "GET /destinations": ("admin", "read", None, 200),
+    "POST /destinations": ("admin", "admin", {"name": "Chat", "url": "json://chat.invalid"}, 201),
+    "PATCH /destinations/{id}": ("admin", "admin", {"topics": ["broken"]}, 200),
+    "DELETE /destinations/{id}": ("admin", "admin", None, 204),
+    "POST /destinations/{id}/test": ("admin", "admin", None, 202),
+    "POST /mail/test": ("admin", "admin", None, 400),
+    "GET /outbox": ("admin", "read", None, 200),
+    "POST /outbox/{id}/retry": ("admin", "admin", None, 202),
     "GET /policy": ("admin", "read", None, 200),
     "PUT /policy": ("admin", "admin", {"allowed_hosts": [], "allow_unconfined": True}, 200),
     "GET /workers": ("admin", "read", None, 200),
@@ -98,9 +116,11 @@ def walk(who, things):
         "people": things.person,
         "invitations": things.invitation,
         "tokens": who.token,
+        "destinations": things.destination,
+        "outbox": things.message,
     }
     for route, (_, _, body, _) in ROUTES.items():
-        method, path = route.split()
+        method, path = route.replace("{schedule}", str(things.schedule.pk)).split()
         path = path.format(id=getattr(ids.get(path.split("/")[1]), "pk", None), name="API_KEY", key=things.command.key)
         body = {**body, "digest": things.plan.batch.digest} if body and "digest" in body else body
         with transaction.atomic():

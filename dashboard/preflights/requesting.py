@@ -1,0 +1,44 @@
+"""Asking for a preflight, and telling the workers. As with plans, a message may be lost or repeated."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from dashboard.accounts.actors import Actor
+from dashboard.accounts.models import Role
+from dashboard.audit.trail import record
+from dashboard.celery import send, short_queue
+from dashboard.errors import Invalid
+from dashboard.preflights.models import Preflight
+from dashboard.repos import rights
+from dashboard.repos.addresses import parse_branch
+from dashboard.repos.models import Repository
+from dashboard.runs.locks import lock_repository
+
+CHECK_PREFLIGHT = "countersign.check_preflight"
+
+
+@transaction.atomic
+def request_preflight(actor: Actor, repository: Repository, branch: str, base: str = "") -> Preflight:
+    """Have the head of `branch` checked against `base`, or against the repository's own branch."""
+    repository = lock_repository(repository.pk)
+    user = rights.require(actor, Role.MEMBER, repository)
+    branch, base = parse_branch(branch), parse_branch(base) or repository.branch
+    if not branch:
+        raise Invalid("Name the branch to check.")
+    if branch == base:
+        raise Invalid(f"{branch} is also the base, so there is no change to check. Name another branch or base.")
+    wanted = {"branch": branch, "base": base, "requested_by": user, "worker_label": repository.worker_label}
+    # A request that no worker has begun on will read the same heads as this one would.
+    if waiting := repository.preflights.filter(state=Preflight.State.QUEUED, **wanted).first():
+        return waiting
+    preflight = repository.preflights.create(**wanted)
+    record(actor, "preflight.requested", repo=repository, preflight=preflight.pk, branch=branch, base=base)
+    transaction.on_commit(lambda: send_preflight(preflight))
+    return preflight
+
+
+def send_preflight(preflight: Preflight) -> bool:
+    sent = send(CHECK_PREFLIGHT, preflight.pk, short_queue(preflight.worker_label))
+    if sent:
+        Preflight.objects.filter(pk=preflight.pk).update(sent_at=timezone.now())
+    return sent

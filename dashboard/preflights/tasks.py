@@ -1,0 +1,11 @@
+"""Celery's entrance. It takes an id and nothing else."""
+
+from dashboard.celery import app
+from dashboard.preflights import checking
+from dashboard.preflights.requesting import CHECK_PREFLIGHT
+from dashboard.runs.worker.presence import this_worker
+
+
+@app.task(name=CHECK_PREFLIGHT)
+def check_preflight(preflight_id: int) -> None:
+    checking.check(preflight_id, this_worker())

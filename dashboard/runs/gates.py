@@ -1,0 +1,68 @@
+"""A gates run's verdict. It follows from the run's results and its plan, so it is never stored."""
+
+from dataclasses import dataclass
+
+from django.db.models import Prefetch, QuerySet
+
+from checks import plans
+from checks.gates.outline import Phase
+from checks.gates.plan import gate_verdict
+from checks.gates.verdicts import Missing, Verdict, listed
+from checks.results import Result as Row
+from dashboard.repos.models import Repository
+from dashboard.runs.models import Plan, Result, Run
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    reasons: tuple[str, ...]  # Why it is not PASS, apart from what is missing.
+    missing: tuple[Missing, ...]
+
+
+def gate_runs(repository: Repository, phase: str = "", branch: str = "") -> QuerySet[Run]:
+    """Newest first, with all that `judge` needs."""
+    wanted = {name: value for name, value in {"phase": phase, "branch": branch}.items() if value}
+    runs = repository.runs.filter(kind=Plan.Kind.GATES, **wanted).select_related("batch__plan")
+    rows = Prefetch("results", Result.objects.select_related("command"), to_attr="rows")
+    return runs.defer("batch__plan__content_json").prefetch_related(rows).order_by("-pk")
+
+
+def judge(run: Run) -> Judgement | None:
+    """None for a docs run, and until it ends. A run that was cut short fails, whatever had passed by then."""
+    if run.kind != Plan.Kind.GATES or run.is_live:
+        return None
+    outline = run.batch.plan.runner.gates
+    missing = outline.phases.get(run.phase, Phase()).missing if outline else ()
+    rows = [_row(result) for result in getattr(run, "rows", None) or run.results.select_related("command")]
+    if run.state != Run.State.FINISHED or run.error:
+        ending = "broken off" if run.state == Run.State.FINISHED else run.state
+        return Judgement("FAIL", (f"The run was {ending}.", *_faults(rows)), missing)
+    return Judgement(gate_verdict(rows, missing), _faults(rows), missing)
+
+
+def _row(result: Result) -> Row:
+    command = result.command
+    return result.for_engine(plans.Command(command.key, command.text, command.file, result.line, family=command.family))
+
+
+def _faults(rows: list[Row]) -> tuple[str, ...]:
+    gates = [row for row in rows if row.command.family]
+    faults = {
+        "Set-up failed": [row for row in rows if row.failed and not row.command.family],
+        "Failed": [row for row in gates if row.failed and row.blame not in ("environment", "earlier")],
+        "Could not run here": [row for row in gates if row.failed and row.blame in ("environment", "earlier")],
+        "Did not run": [row for row in gates if row.status == "skipped"],
+        "Changed the tree": _noted(gates, "changed-files"),
+        "Left a process running": _noted(gates, "left-running"),
+        "Ran no test": [row for row in _noted(gates, "did-nothing") if gate_verdict([row], ()) == "FAIL"],
+    }
+    return tuple(
+        f"{words}: {listed(row.command.family or row.command.source for row in found)}."
+        for words, found in faults.items()
+        if found
+    )
+
+
+def _noted(rows: list[Row], name: str) -> list[Row]:
+    return [row for row in rows if any(note.name == name for note in row.notes)]
