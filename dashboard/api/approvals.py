@@ -22,12 +22,13 @@ class Approval(Note):
     digest: str = Field(
         description="Of the batch that you read. If the plan's current batch has another, nothing is approved."
     )
-    acknowledge: bool = Field(False, description="Needed when the plan's `needs_acknowledgement` is true.")
+    acknowledge: bool = Field(default=False, description="Needed when the plan's `needs_acknowledgement` is true.")
 
 
 class Refusal(Note):
     digest: str | None = Field(
-        None, description="Allowed, so that one body serves both answers. A no stands whichever batch is current."
+        default=None,
+        description="Allowed, so that one body serves both answers. A no stands whichever batch is current.",
     )
 
 
@@ -73,11 +74,11 @@ class ChangedCommand(Answer):
 
 
 class Changes(Answer):
-    since_run: int | None = Field(None, description="Null before the first approval.")
+    since_run: int | None = Field(default=None, description="Null before the first approval.")
     unchanged: bool = False
     changed: list[ChangedCommand] = []
-    dropped: list[str] = Field([], description="Commands that were approved then, and are not ticked now.")
-    settings: dict[str, list[object]] = Field({}, description="Each changed setting, as [then, now].")
+    dropped: list[str] = Field(default=[], description="Commands that were approved then, and are not ticked now.")
+    settings: dict[str, list[object]] = Field(default={}, description="Each changed setting, as [then, now].")
 
 
 @router.get("/inbox", response=Page[Waiting])

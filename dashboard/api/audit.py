@@ -20,12 +20,12 @@ router = Routes(tags=["Audit trail"])
 
 
 class Wanted(BaseModel):
-    person: str = Field("", description="A user name.")
-    repo: Id | None = Field(None, description="A repository's id.")
-    action: str = Field("", description="Such as `plan.approved`.")
-    since: datetime | None = Field(None, description="From this moment on. UTC, unless it names a zone.")
-    before: datetime | None = Field(None, description="Before this moment.")
-    command: str = Field("", description="Part of a command's text, in any case.")
+    person: str = Field(default="", description="A user name.")
+    repo: Id | None = Field(default=None, description="A repository's id.")
+    action: str = Field(default="", description="Such as `plan.approved`.")
+    since: datetime | None = Field(default=None, description="From this moment on. UTC, unless it names a zone.")
+    before: datetime | None = Field(default=None, description="Before this moment.")
+    command: str = Field(default="", description="Part of a command's text, in any case.")
 
 
 class SignedCheckpoint(Body):

@@ -16,11 +16,11 @@ class Document(Answer):
 class BatchDocument(Document):
     """Until a plan has been read it has no batch, and these are null."""
 
-    schema_: int = Field(SCHEMA, alias="schema")
+    schema_: int = Field(default=SCHEMA, alias="schema")
     repo: str
     commit: str | None
     digest: str | None = Field(
-        None, description="What an approval names. It covers the ticked commands, their order and the settings."
+        default=None, description="What an approval names. It covers the ticked commands, their order and the settings."
     )
     network: bool | None = None
     sandbox: Sandbox | None = None

@@ -18,7 +18,7 @@ RoleName = Literal["viewer", "member", "approver", "admin"]
 
 class PersonChange(Body):
     role: RoleName | None = None
-    is_active: bool | None = Field(None, description="False ends their sessions and tokens.")
+    is_active: bool | None = Field(default=None, description="False ends their sessions and tokens.")
 
 
 class NewEmail(Body):
@@ -32,7 +32,7 @@ class NewPassword(Body):
 
 class NewInvitation(Body):
     role: RoleName
-    note: str = Field("", description="Whom it is for.")
+    note: str = Field(default="", description="Whom it is for.")
 
 
 class Person(Answer):

@@ -25,24 +25,26 @@ _DEFAULT = batches.Options()
 
 
 class PlanRequest(Body):
-    branch: str | None = Field(None, description="By default, the repository's.")
+    branch: str | None = Field(default=None, description="By default, the repository's.")
     kind: Kind = "docs"
-    phase: Literal["commit", "push", "ci"] | None = Field(None, description="For gates.")
+    phase: Literal["commit", "push", "ci"] | None = Field(default=None, description="For gates.")
 
 
 class BatchOptions(Body):
     """The command line's options. One that is left out takes its default, whatever the batch before had."""
 
-    source: Source | None = Field(None, description="By default, AGENTS.md and the README.")
+    source: Source | None = Field(default=None, description="By default, AGENTS.md and the README.")
     max_commands: int = _DEFAULT.max_commands
-    timeout: int = Field(_DEFAULT.timeout, description="Seconds for each command.")
-    stop_after: int = Field(_DEFAULT.stop_after, description="Failures. 0 never stops early.")
-    include: list[str] | str = Field([], description="`suggested`, `hinted`, or rows by id or FILE:LINE.")
-    exclude: list[str] | str = Field([], description="Rows by id or FILE:LINE.")
-    network: bool | None = Field(None, description="By default, on only if a ticked command installs or fetches.")
+    timeout: int = Field(default=_DEFAULT.timeout, description="Seconds for each command.")
+    stop_after: int = Field(default=_DEFAULT.stop_after, description="Failures. 0 never stops early.")
+    include: list[str] | str = Field(default=[], description="`suggested`, `hinted`, or rows by id or FILE:LINE.")
+    exclude: list[str] | str = Field(default=[], description="Rows by id or FILE:LINE.")
+    network: bool | None = Field(
+        default=None, description="By default, on only if a ticked command installs or fetches."
+    )
     no_network: bool = False
-    in_place: bool = Field(False, description="Always refused: the dashboard runs a disposable checkout.")
-    unconfined: bool = Field(False, description="Only where an admin allows it.")
+    in_place: bool = Field(default=False, description="Always refused: the dashboard runs a disposable checkout.")
+    unconfined: bool = Field(default=False, description="Only where an admin allows it.")
 
     def for_engine(self) -> batches.Options:
         if self.network and self.no_network:
@@ -84,7 +86,7 @@ class Decided(Signed):
 class PlanDetail(BatchDocument, PlanSummary):
     commands: list[PlannedCommand] = []
     notices: list[str] = []
-    variables: list[str] = Field([], description="The names of those that the run would get.")
+    variables: list[str] = Field(default=[], description="The names of those that the run would get.")
     needs_acknowledgement: bool = False
     missing_approvals: int = 0
     decisions: list[Decided] = []

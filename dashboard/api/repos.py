@@ -18,7 +18,7 @@ router = Routes(tags=["Repositories"])
 
 class Registration(Body):
     url: str = Field(description="An https or ssh git URL. An admin may give a local path.")
-    branch: str | None = Field(None, description="By default, the repository's own default branch.")
+    branch: str | None = Field(default=None, description="By default, the repository's own default branch.")
 
 
 class RepositorySettings(Body):
@@ -26,19 +26,19 @@ class RepositorySettings(Body):
 
     branch: str | None = None
     extra_docs: list[str] | None = Field(
-        None, description="Docs to read beside AGENTS.md and the README, as paths from the root."
+        default=None, description="Docs to read beside AGENTS.md and the README, as paths from the root."
     )
     submodules: bool | None = None
     lfs: bool | None = None
-    owners: list[str] | None = Field(None, description="User names.")
+    owners: list[str] | None = Field(default=None, description="User names.")
     badge: bool | None = None
-    required_approvals: int | None = Field(None, description="1 or 2.")
+    required_approvals: int | None = Field(default=None, description="1 or 2.")
     separate_approver: bool | None = Field(
-        None, description="Whether the approver must be someone other than the requester."
+        default=None, description="Whether the approver must be someone other than the requester."
     )
     allow_standing: bool | None = None
-    restricted: bool | None = Field(None, description="Whether only admins and `members` can see it.")
-    members: list[str] | None = Field(None, description="User names.")
+    restricted: bool | None = Field(default=None, description="Whether only admins and `members` can see it.")
+    members: list[str] | None = Field(default=None, description="User names.")
     worker_label: str | None = None
 
 

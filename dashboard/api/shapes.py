@@ -37,8 +37,8 @@ class Page(Answer, Generic[T]):
 
 
 class Paging(BaseModel):
-    limit: int = Field(50, ge=1, le=200, description="How many items a page holds.")
-    after: Id | None = Field(None, description="The `next` of the page before.")
+    limit: int = Field(default=50, ge=1, le=200, description="How many items a page holds.")
+    after: Id | None = Field(default=None, description="The `next` of the page before.")
 
 
 def page_of(

@@ -18,7 +18,7 @@ router = Routes(tags=["Standing approvals"])
 
 class Grant(Approval):
     days: int = 30
-    variables: list[str] = Field([], description="The variables that its runs get. They get no others.")
+    variables: list[str] = Field(default=[], description="The variables that its runs get. They get no others.")
 
 
 class SecondSignature(Note):

@@ -17,10 +17,10 @@ router = Routes(tags=["Tokens"])
 class NewToken(Body):
     label: str = ""
     scopes: list[Literal["read", "write", "approve", "admin"]] | None = Field(
-        None, description="By default those of the token that asks, which is also the most that it can give."
+        default=None, description="By default those of the token that asks, which is also the most that it can give."
     )
     days: int | None = Field(
-        None, description="By default it lasts as long as the token that asks, which is also the longest."
+        default=None, description="By default it lasts as long as the token that asks, which is also the longest."
     )
 
 
