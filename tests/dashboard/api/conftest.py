@@ -10,6 +10,7 @@ from dashboard.audit.verifying import verify_trail
 from dashboard.preflights.requesting import request_preflight
 from dashboard.repos import credentials, variables
 from dashboard.runs import ending, standing
+from tests.dashboard.integrations.scenes import automate
 from tests.dashboard.trends.histories import History
 from tests.support.dashboard import approved, person, planned, registered
 
@@ -75,5 +76,6 @@ def things(db, source):
         standing=standing.grant(admin, plan, plan.batch.digest, acknowledge=True),
         credential=credentials.set_host_credential(admin, "git.example", "token", "a secret token"),
         person=person("member", "subject").user,
+        **automate(admin, repository),
         invitation=links.invite(admin, "member").link,
     )

@@ -1,0 +1,1 @@
+"""Unattended checks and notifications: schedules, push webhooks and the outbox."""

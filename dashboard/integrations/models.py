@@ -1,0 +1,170 @@
+from cronsim import CronSim
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from dashboard.accounts.models import User
+from dashboard.errors import Invalid
+from dashboard.repos.models import Repository
+from dashboard.runs.models import Plan
+from dashboard.runs.planning import PHASES
+
+
+class Trigger(models.Model):
+    """Something that asks for plans with no person present."""
+
+    phase = models.CharField(max_length=12, blank=True)  # Of the gates. Blank checks the docs.
+
+    class Meta:
+        abstract = True
+
+    @property
+    def kind(self) -> str:
+        return Plan.Kind.GATES if self.phase else Plan.Kind.DOCS
+
+    @staticmethod
+    def parse_phase(phase: str) -> str:
+        if phase not in ("", *PHASES):
+            raise Invalid("A phase of the gates is commit, push or ci. Leave it empty to check the docs.")
+        return phase
+
+
+class Schedule(Trigger):
+    repository = models.ForeignKey(Repository, models.CASCADE, related_name="schedules")
+    cron = models.CharField(max_length=200)
+    zone = models.CharField(max_length=64)
+    branch = models.CharField(max_length=255, blank=True)  # Blank follows the repository's own.
+    next_at = models.DateTimeField(null=True, blank=True, db_index=True)  # Null while it is paused.
+    last_at = models.DateTimeField(null=True, blank=True)
+    last_plan = models.ForeignKey(Plan, models.SET_NULL, null=True, blank=True, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.in_words} ({self.zone})"
+
+    @property
+    def in_words(self) -> str:
+        return CronSim(self.cron, timezone.now()).explain()
+
+    @property
+    def paused(self) -> bool:
+        return self.next_at is None
+
+
+class Webhook(Trigger):
+    repository = models.OneToOneField(Repository, models.CASCADE, related_name="webhook")
+    encrypted = models.TextField()
+    branches = models.JSONField(default=list, blank=True)  # Names or patterns. Empty is the repository's own branch.
+    secret_at = models.DateTimeField(default=timezone.now)
+    # Anyone can send a request that isn't signed, so all of those share this one column and get no row.
+    refused_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"Webhook of {self.repository}"
+
+    @property
+    def url(self) -> str:
+        return f"{settings.SITE_URL}/hooks/{self.repository_id}/"
+
+
+class Delivery(models.Model):
+    """A rightly signed request. One that asked for a plan is kept for good, since it is what stops a replay."""
+
+    class Outcome(models.TextChoices):
+        PLANNED = "planned", "Plan requested"
+        PING = "ping", "Ping"
+        REPLAYED = "replayed", "Already delivered"
+        TAG = "tag", "Ignored: not a branch"
+        DELETED = "deleted", "Ignored: branch deleted"
+        UNWATCHED = "unwatched", "Ignored: branch not watched"
+        OTHER = "other", "Ignored: not a push"
+        MALFORMED = "malformed", "Could not be read"
+
+    repository = models.ForeignKey(Repository, models.CASCADE, related_name="deliveries")
+    received_at = models.DateTimeField(default=timezone.now)
+    host = models.CharField(max_length=12)
+    event = models.CharField(max_length=100, blank=True)
+    host_id = models.CharField(max_length=100, blank=True)  # The git host's own id for it, which no signature covers.
+    fingerprint = models.CharField(max_length=64)  # Of the payload.
+    outcome = models.CharField(max_length=12, choices=Outcome)
+    ref = models.CharField(max_length=300, blank=True)
+    commit = models.CharField(max_length=64, blank=True)
+    plan = models.ForeignKey(Plan, models.SET_NULL, null=True, blank=True, related_name="+")
+
+    class Meta:
+        ordering = ["-pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["repository", "fingerprint"], condition=Q(outcome="planned"), name="one_plan_a_payload"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Delivery {self.pk}"
+
+
+class Topic(models.TextChoices):
+    WAITING = "waiting", "A plan is waiting"
+    BROKEN = "broken", "A command newly fails"
+    FIXED = "fixed", "A command recovered"
+
+
+class Destination(models.Model):
+    """An Apprise URL, for one repository or for all that aren't restricted."""
+
+    name = models.CharField(max_length=100)
+    repository = models.ForeignKey(Repository, models.CASCADE, null=True, blank=True, related_name="destinations")
+    service = models.CharField(max_length=100)
+    encrypted = models.TextField()
+    topics = models.JSONField(default=list)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["name", "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def topic_labels(self) -> list[str]:
+        return [str(Topic(topic).label) for topic in self.topics]
+
+
+class Message(models.Model):
+    """One notification for one destination, or for one person's mailbox."""
+
+    TEST = "test"
+
+    class State(models.TextChoices):
+        PENDING = "pending"
+        SENT = "sent"
+        FAILED = "failed"
+        WITHHELD = "withheld"  # Its recipient lost the right to it while it waited.
+
+    # With no constraint, since a recipient removed at the same moment would fail the transaction that ends a run.
+    destination = models.ForeignKey(
+        Destination, models.CASCADE, null=True, blank=True, db_constraint=False, related_name="messages"
+    )
+    user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, db_constraint=False, related_name="+")
+    recipient = models.CharField(max_length=150)
+    repository = models.ForeignKey(Repository, models.CASCADE, null=True, blank=True, related_name="+")
+    topic = models.CharField(max_length=12)  # A Topic, or TEST.
+    title = models.TextField()
+    body = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    state = models.CharField(max_length=12, choices=State, default=State.PENDING)
+    attempts = models.PositiveIntegerField(default=0)
+    next_at = models.DateTimeField(default=timezone.now)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["-pk"]
+        indexes = [models.Index(fields=["state", "repository"])]
+        constraints = [models.CheckConstraint(condition=Q(destination=None) ^ Q(user=None), name="one_recipient")]
+
+    def __str__(self) -> str:
+        return self.title

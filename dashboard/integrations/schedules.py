@@ -1,0 +1,92 @@
+"""Plans that are requested by the clock. By itself a schedule runs nothing."""
+
+import logging
+from zoneinfo import ZoneInfoNotFoundError
+
+from django.db import transaction
+from django.utils import timezone
+
+from dashboard.accounts.actors import Actor
+from dashboard.audit.trail import record
+from dashboard.errors import Conflict, Invalid, Refused
+from dashboard.integrations.cron import next_time, parse_cron, parse_zone
+from dashboard.integrations.models import Schedule
+from dashboard.repos import rights
+from dashboard.repos.addresses import parse_branch
+from dashboard.repos.models import Repository
+from dashboard.runs.locks import lock_repository
+from dashboard.runs.planning import request_plan
+from dashboard.runs.records import SCHEDULER
+
+logger = logging.getLogger(__name__)
+
+MAX_SCHEDULES = 20
+
+
+@transaction.atomic
+def add_schedule(
+    actor: Actor, repository: Repository, cron: str, zone: str = "UTC", branch: str = "", phase: str = ""
+) -> Schedule:
+    rights.require_manager(actor, lock_repository(repository.pk))
+    cron, zone = parse_cron(cron), parse_zone(zone)
+    terms = {"cron": cron, "zone": zone, "branch": parse_branch(branch), "phase": Schedule.parse_phase(phase)}
+    if repository.schedules.filter(**terms).exists():
+        raise Conflict("This repository already has that schedule.")
+    if repository.schedules.count() >= MAX_SCHEDULES:
+        raise Invalid(f"A repository can have {MAX_SCHEDULES} schedules. Remove one first.")
+    schedule = repository.schedules.create(**terms, next_at=next_time(cron, zone, timezone.now()))
+    record(actor, "schedule.added", repo=repository, **_details(schedule))
+    return schedule
+
+
+@transaction.atomic
+def set_paused(actor: Actor, schedule: Schedule, paused: bool) -> Schedule:
+    """The times that pass during a pause are not made up for."""
+    schedule = _managed(actor, schedule)
+    if paused != schedule.paused:
+        schedule.next_at = None if paused else next_time(schedule.cron, schedule.zone, timezone.now())
+        schedule.save(update_fields=["next_at"])
+        action = "schedule.paused" if paused else "schedule.resumed"
+        record(actor, action, repo=schedule.repository, **_details(schedule))
+    return schedule
+
+
+@transaction.atomic
+def remove_schedule(actor: Actor, schedule: Schedule) -> None:
+    schedule = _managed(actor, schedule)
+    details = _details(schedule)
+    schedule.delete()
+    record(actor, "schedule.removed", repo=schedule.repository, **details)
+
+
+def fire_due_schedules() -> None:
+    """The scheduler's duty. However many times a schedule has missed, it asks once."""
+    for schedule in Schedule.objects.filter(next_at__lte=timezone.now()).order_by("next_at"):
+        try:
+            _fire(schedule)
+        except (Refused, ZoneInfoNotFoundError) as error:
+            logger.warning("Schedule %s could not ask for a plan: %s", schedule.pk, error)
+
+
+@transaction.atomic
+def _fire(schedule: Schedule) -> None:
+    repository, now = lock_repository(schedule.repository_id), timezone.now()
+    same = repository.schedules.filter(pk=schedule.pk)
+    # Only one scheduler can move the time on, and the plan is requested in the transaction that does.
+    if same.filter(next_at=schedule.next_at).update(next_at=next_time(schedule.cron, schedule.zone, now)):
+        plan = request_plan(SCHEDULER, repository, schedule.branch, schedule.kind, schedule.phase)
+        same.update(last_at=now, last_plan=plan)
+
+
+def _managed(actor: Actor, schedule: Schedule) -> Schedule:
+    repository = lock_repository(schedule.repository_id)
+    rights.require_manager(actor, repository)
+    if (current := repository.schedules.filter(pk=schedule.pk).first()) is None:
+        raise Conflict("This schedule has been removed.")
+    return current
+
+
+def _details(schedule: Schedule) -> dict[str, object]:
+    return {"schedule": schedule.pk} | {
+        name: getattr(schedule, name) for name in ("cron", "zone", "branch", "kind", "phase")
+    }

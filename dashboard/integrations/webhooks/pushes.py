@@ -1,0 +1,46 @@
+"""What a push's payload says. The three hosts agree on the few fields that matter here."""
+
+import json
+import re
+from dataclasses import dataclass
+
+from dashboard.errors import Invalid
+from dashboard.repos.addresses import parse_branch
+
+_COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+
+
+@dataclass(frozen=True)
+class Push:
+    ref: str
+    commit: str  # Blank when the ref was deleted.
+    branch: str  # Blank for a tag or any other ref.
+    default_branch: str
+
+
+def read_push(payload: bytes) -> Push | None:
+    """None when it isn't the payload of a push."""
+    try:
+        fields = json.loads(payload)
+    except (ValueError, RecursionError):
+        return None
+    match fields:
+        case {"ref": str(ref), "after": str(after)} if ref.startswith("refs/") and _COMMIT.fullmatch(after):
+            branch = ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") else ""
+            if not branch or _is_branch(branch):
+                return Push(ref, after if after.strip("0") else "", branch, _default_branch(fields))
+    return None
+
+
+def _is_branch(name: str) -> bool:
+    try:
+        return parse_branch(name) == name
+    except Invalid:
+        return False
+
+
+def _default_branch(fields: object) -> str:
+    match fields:
+        case {"project": {"default_branch": str(name)}} | {"repository": {"default_branch": str(name)}}:
+            return name
+    return ""

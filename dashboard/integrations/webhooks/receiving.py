@@ -1,0 +1,75 @@
+"""A request to a webhook's address. Nothing in it is believed, or stored, before its signature is checked."""
+
+import hashlib
+from datetime import timedelta
+from fnmatch import fnmatchcase
+
+from django.db import transaction
+from django.utils import timezone
+
+from dashboard.accounts.actors import Actor
+from dashboard.errors import Forbidden
+from dashboard.integrations.models import Delivery, Webhook
+from dashboard.integrations.webhooks.hosts import Host, Post, sender_of
+from dashboard.integrations.webhooks.pushes import Push, read_push
+from dashboard.repos.encryption import decrypt
+from dashboard.repos.models import Repository
+from dashboard.runs.locks import lock_repository
+from dashboard.runs.planning import request_plan
+from dashboard.stored import storable
+
+KEPT = 100  # Of a repository's deliveries that asked for nothing.
+Outcome = Delivery.Outcome
+
+
+def receive(repository_id: int, post: Post, address: str = "") -> Delivery:
+    """A wrong signature gets the same answer as a repository that has no webhook, or doesn't exist."""
+    webhook, host = Webhook.objects.filter(repository__id=repository_id).first(), sender_of(post)
+    if webhook and host and host.signed(post, decrypt(webhook.encrypted, "The webhook's secret")):
+        return _accept(Actor(None, "webhook", address), webhook, host, post)
+    now = timezone.now()
+    if webhook and not (webhook.refused_at and webhook.refused_at > now - timedelta(minutes=1)):
+        Webhook.objects.filter(pk=webhook.pk).update(refused_at=now)
+    raise Forbidden("This request is not signed with the secret of a webhook at this address. Check both.")
+
+
+def _accept(actor: Actor, webhook: Webhook, host: Host, post: Post) -> Delivery:
+    event = post.header(host.event_header)
+    push = read_push(post.payload) if event in host.push_events else None
+    delivery = Delivery(
+        repository_id=webhook.repository_id,
+        host=host.name,
+        event=storable(event)[:100],
+        host_id=storable(post.header(host.id_header))[:100],
+        fingerprint=hashlib.sha256(post.payload).hexdigest(),
+    )
+    with transaction.atomic():
+        repository = lock_repository(webhook.repository_id)
+        if push:
+            delivery.ref, delivery.commit = storable(push.ref)[:300], push.commit
+            delivery.outcome = _outcome(repository, webhook, push, delivery.fingerprint)
+            if delivery.outcome == Outcome.PLANNED:
+                # The payload only names a branch. Its head is fetched from the registered URL.
+                delivery.plan = request_plan(actor, repository, push.branch, webhook.kind, webhook.phase)
+        elif event in host.push_events:
+            delivery.outcome = Outcome.MALFORMED
+        else:
+            delivery.outcome = Outcome.PING if event == "ping" else Outcome.OTHER
+        delivery.save()
+        idle = repository.deliveries.exclude(outcome=Outcome.PLANNED)
+        idle.filter(pk__in=list(idle.values_list("pk", flat=True)[KEPT:])).delete()
+    return delivery
+
+
+def _outcome(repository: Repository, webhook: Webhook, push: Push, fingerprint: str) -> str:
+    if not push.branch:
+        return Outcome.TAG
+    if not push.commit:
+        return Outcome.DELETED
+    if repository.deliveries.filter(outcome=Outcome.PLANNED, fingerprint=fingerprint).exists():
+        return Outcome.REPLAYED
+    if webhook.branches:
+        watched = any(fnmatchcase(push.branch, pattern) for pattern in webhook.branches)
+    else:  # Until its first fetch, a repository's branch is blank.
+        watched = push.branch == (repository.branch or push.default_branch)
+    return Outcome.PLANNED if watched else Outcome.UNWATCHED

@@ -1,0 +1,66 @@
+from django import forms
+
+from dashboard.errors import Invalid
+from dashboard.integrations.cron import parse_cron, parse_zone
+from dashboard.integrations.models import Topic
+from dashboard.pages.forms import VERBATIM, secret_field
+from dashboard.repos.models import Repository
+from dashboard.runs.planning import PHASES
+
+
+def _phase_field() -> forms.ChoiceField:
+    choices = [("", "The docs"), *((phase, f"The {phase} gates") for phase in PHASES)]
+    return forms.ChoiceField(label="What to check", choices=choices, required=False)
+
+
+class ScheduleForm(forms.Form):
+    cron = forms.CharField(
+        label="When",
+        help_text="In cron's five fields: `0 6 * * 1-5` is 06:00 on weekdays. `@daily` and `@weekly` work too.",
+        widget=forms.TextInput({**VERBATIM, "class": "mono"}),
+    )
+    zone = forms.CharField(
+        label="Time zone", initial="UTC", required=False, widget=forms.TextInput({**VERBATIM, "list": "zones"})
+    )
+    branch = forms.CharField(
+        required=False, help_text="Leave it empty for the repository's own.", widget=forms.TextInput(VERBATIM)
+    )
+    phase = _phase_field()
+
+    def clean(self) -> None:
+        for field, parse in (("cron", parse_cron), ("zone", parse_zone)):
+            try:
+                if field in self.cleaned_data:
+                    parse(self.cleaned_data[field])
+            except Invalid as refusal:
+                self.add_error(field, str(refusal))
+
+
+class WebhookForm(forms.Form):
+    branches = forms.CharField(
+        label="Branches to watch",
+        required=False,
+        help_text="Names or patterns, like `main release/*`. Leave it empty for the repository's own.",
+        widget=forms.TextInput(VERBATIM),
+    )
+    phase = _phase_field()
+
+    def clean_branches(self) -> list[str]:
+        return [name.rstrip(",") for name in self.cleaned_data["branches"].split()]
+
+
+class DestinationForm(forms.Form):
+    name = forms.CharField(help_text="Members see it on the repositories that it hears of.")
+    url = secret_field(
+        "Apprise URL", "A Slack or Discord webhook's address, `jsons://HOST/PATH`, or any other. It is not shown again."
+    )
+    repository = forms.ModelChoiceField(
+        Repository.objects.all(), label="About", required=False, empty_label="All but restricted repositories"
+    )
+    topics = forms.MultipleChoiceField(
+        label="Tell it when",
+        choices=Topic.choices,
+        initial=Topic.values,
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": "Tick at least one."},
+    )

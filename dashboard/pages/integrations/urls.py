@@ -1,0 +1,27 @@
+from django.urls import path
+
+from dashboard.pages.integrations import automation, hooks, notifications
+
+_TAB = "repos/<int:pk>/automation/"
+_SCHEDULE = f"{_TAB}schedules/<int:schedule>/"
+_SETTINGS = "settings/notifications/"
+
+urlpatterns = [
+    path("hooks/<int:pk>/", hooks.hook, name="hook"),
+    path("hooks/<int:pk>", hooks.hook),  # A git host follows no redirect to add the slash.
+    path(_TAB, automation.automation, name="repository-automation"),
+    path(f"{_TAB}schedules/", automation.add_schedule, name="add-schedule"),
+    path(f"{_SCHEDULE}pause/", automation.set_paused, {"paused": True}, name="pause-schedule"),
+    path(f"{_SCHEDULE}resume/", automation.set_paused, {"paused": False}, name="resume-schedule"),
+    path(f"{_SCHEDULE}remove/", automation.remove_schedule, name="remove-schedule"),
+    path(f"{_TAB}webhook/", automation.change_webhook, name="change-webhook"),
+    path(f"{_TAB}webhook/new/", automation.create_webhook, name="create-webhook"),
+    path(f"{_TAB}webhook/rotate/", automation.rotate_secret, name="rotate-webhook"),
+    path(f"{_TAB}webhook/remove/", automation.remove_webhook, name="remove-webhook"),
+    path(_SETTINGS, notifications.notifications, name="notifications"),
+    path(f"{_SETTINGS}<int:pk>/topics/", notifications.change_topics, name="change-destination"),
+    path(f"{_SETTINGS}<int:pk>/test/", notifications.try_destination, name="test-destination"),
+    path(f"{_SETTINGS}<int:pk>/remove/", notifications.remove_destination, name="remove-destination"),
+    path(f"{_SETTINGS}mail/test/", notifications.try_mail, name="test-mail"),
+    path(f"{_SETTINGS}outbox/<int:pk>/retry/", notifications.retry_message, name="retry-message"),
+]
