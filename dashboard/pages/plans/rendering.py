@@ -22,7 +22,7 @@ _IMAGE = re.compile(r'<img(?: alt="([^"]*)")?>')
 
 @lru_cache(maxsize=8)
 def rendered(text: str) -> SafeString | None:
-    """None if it can't be rendered. The parser takes minutes on some small inputs, so it runs apart, with a limit."""
+    """None if it can't be rendered. Crafted input can stall the parser, so it runs apart, with a limit."""
     try:
         done = subprocess.run(_MARKDOWN, input=text.encode(), capture_output=True, timeout=RENDER_SECONDS, check=True)
     except subprocess.SubprocessError:

@@ -202,10 +202,13 @@ def test_every_page_is_accessible_and_keeps_markup_as_text(visit, make_repo):
     repository = registered(source)
     failed = executed(approved(planned(repository)))
     planned(repository)
-    source.git("branch", "<b>branch</b>")
+    source.git("branch", "<blink>branch")
     source.commit({"Makefile": MAKEFILE + "\techo more\n"})
-    plans = [planned(repository, branch=branch) for branch in ("<b>branch</b>", "missing", "main")]
+    plans = [planned(repository, branch=branch) for branch in ("<blink>branch", "missing", "main")]
     unread = planning.request_plan(person("member"), repository, "next")
+    routine = registered(make_repo({"README.md": readme("echo one")}, "routine"))
+    passes(approved(planned(routine)))
+    planned(routine)
     world = make_world(make_repo)
     paths = [route.path.format(**vars(world)) for route in ROUTES if route.post is None and route.is_page]
     paths += ["/nowhere/", f"/runs/{failed.pk}/", *(f"/plans/{plan.pk}/" for plan in (*plans, unread))]
@@ -217,7 +220,7 @@ def test_every_page_is_accessible_and_keeps_markup_as_text(visit, make_repo):
         if path == f"/runs/{failed.pk}/":
             expect(page.locator("#log-1")).to_contain_text(MARKUP)
         assert_accessible(page)
-        assert page.locator("main :is(img, script, b)").count() == 0, path
+        assert page.locator("main :is(img[src=x], script, blink)").count() == 0, path
         page.emulate_media(color_scheme="dark")
         page.set_viewport_size(PHONE)
         assert_accessible(page)
