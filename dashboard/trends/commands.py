@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from statistics import median
 
 from django.db.models import QuerySet
@@ -22,6 +23,7 @@ class Sample:
     commit: str
     mark: Mark
     duration_ms: int
+    at: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -61,8 +63,10 @@ def mark_of_result(result: Result) -> Mark:
 
 def samples(track: Track, command: Command) -> list[Sample]:
     """Oldest first."""
-    results = list(results_of(track, command)[:SAMPLE])[::-1]
-    return [Sample(result.run_id, result.run.commit, mark_of_result(result), result.duration_ms) for result in results]
+    return [
+        Sample(result.run_id, result.run.commit, mark_of_result(result), result.duration_ms, result.run.ended_at)
+        for result in list(results_of(track, command)[:SAMPLE])[::-1]
+    ]
 
 
 def flakes(history: Sequence[Sample]) -> list[Flake]:

@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 
 from dashboard.runs.models import Command, Plan, Run
 from dashboard.trends.marks import TELLING_RUNS
+from dashboard.trends.reruns import not_looking_back, runs_before
 
 _ALIKE = 0.6
 # Comparing is quadratic twice over, and happens while a run's end holds its locks.
@@ -16,10 +17,8 @@ def predecessors(run: Run, commands: Sequence[Command]) -> dict[int, Command]:
     """What each of `commands`, which are the run's, was edited from since the run before. By the command's id."""
     if run.kind == Plan.Kind.GATES:  # A gate is known by its family, so an edit keeps its history anyway.
         return {}
-    earlier = Run.objects.filter(
-        TELLING_RUNS, repository=run.repository_id, kind=run.kind, phase=run.phase, branch=run.branch, pk__lt=run.pk
-    )
-    before = list(Command.objects.filter(results__run__in=earlier.order_by("-pk").values("pk")[:1]).order_by("pk"))
+    earlier = runs_before(run).filter(TELLING_RUNS, not_looking_back(run))
+    before = list(Command.objects.filter(results__run__in=earlier.values("pk")[:1]).order_by("pk"))
     was, now = set(before), set(commands)
     gone = [command for command in before if command not in now]
     new = [command for command in commands if command not in was]

@@ -10,6 +10,7 @@ from dashboard.trends.edits import keys_in_docs, predecessors
 from dashboard.trends.health import Health
 from dashboard.trends.marks import Mark, mark_of, mark_of_run, tells
 from dashboard.trends.models import Streak, Track
+from dashboard.trends.reruns import looks_back
 
 STRIP = 20
 _INHERITED = ("failing", "first_id", "last_id", "before_id", "known_note", "known_by", "known_until")
@@ -28,13 +29,18 @@ def follow(run: Run, **_: object) -> None:
         for result in run.results.select_related("command").only("run", "status", "blame", "skip", "command")
     }
     own_failures = list(marks.values()).count("fail")
-    track.recent = sorted([*track.recent, [run.pk, mark_of_run(run, own_failures), run.passed, run.total]])[-STRIP:]
+    current = not looks_back(run)
     # A run that waited for another worker can end after a newer one, whose word stands.
-    if tells(run) and run.pk > (track.run_id or 0):
+    if current and tells(run) and run.pk > (track.run_id or 0):
         _advance_streaks(track, run, marks)
         track.run = run
         if run.passed or own_failures:
             track.checked_at = run.ended_at
+    mark = mark_of_run(run, own_failures)
+    if mark == "pass" and track.streaks.unresolved().exists():
+        mark = "unticked"  # It passed only by leaving a failure out.
+    if current:
+        track.recent = sorted([*track.recent, [run.pk, mark, run.passed, run.total]])[-STRIP:]
     reassess(track)
 
 

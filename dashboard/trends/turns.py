@@ -8,6 +8,7 @@ from django.db.models import OuterRef, Subquery
 from dashboard.runs.models import Command, Result, Run
 from dashboard.trends.edits import predecessors
 from dashboard.trends.marks import DECISIVE_RESULTS, tells
+from dashboard.trends.reruns import looks_back, not_looking_back
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Turns:
 
 def turns_of(run: Run) -> Turns:
     """Against each command's last pass or failure on the same branch. An edited command follows its predecessor."""
-    if not tells(run):
+    if not tells(run) or looks_back(run):
         return Turns()
     edited = predecessors(run, list(Command.objects.filter(results__run=run).order_by("pk")))
     results = list(run.results.filter(DECISIVE_RESULTS).select_related("command"))
@@ -34,7 +35,7 @@ def turns_of(run: Run) -> Turns:
 def _last_failed(run: Run, command_ids: Iterable[int]) -> set[int]:
     earlier = Result.objects.filter(
         DECISIVE_RESULTS, command=OuterRef("pk"), run__lt=run.pk, run__phase=run.phase, run__branch=run.branch
-    )
+    ).filter(not_looking_back(run, "run__"))
     last = Subquery(earlier.order_by("-run_id").values("status")[:1])
     statuses = Command.objects.filter(pk__in=command_ids).annotate(last=last).values_list("pk", "last")
     return {pk for pk, status in statuses if status not in (None, Result.Status.PASS)}

@@ -7,6 +7,7 @@ from django.utils.safestring import SafeString
 from dashboard.pages.templatetags.ui import pill
 from dashboard.pages.trends import charts, command, looks
 from dashboard.runs.models import Command
+from dashboard.trends.health import Health
 from dashboard.trends.models import Track
 
 register = template.Library()
@@ -22,7 +23,9 @@ def state_pill(state: str) -> SafeString:
 @register.simple_tag
 def headline(track: Track) -> SafeString:
     """Never one without the other: a track's health, and how much its last run checked."""
-    return format_html('{} <span class="coverage">{}</span>', state_pill(looks.headline_of(track)), track.coverage)
+    state = looks.headline_of(track)
+    coverage = track.coverage.removeprefix("passed ") if state == Health.PASSED else track.coverage
+    return format_html('{} <span class="coverage">{}</span>', state_pill(state), coverage)
 
 
 @register.filter

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import pairwise
 
 from django.urls import reverse
@@ -18,7 +19,13 @@ _HEIGHT = 120
 _FEWEST_SLOTS = 12  # So that one run is a bar, not a wall.
 _ROUND_SECONDS = (1, 2, 4, 6, 10, 20, 30, 40, 60, 120, 240, 360, 600, 1200, 1800, 3600)
 # Top and height. A failure is taller than a pass, and a run that isn't counted is hollow, so colour is never alone.
-_STRIP_SHAPES: dict[Mark, tuple[int, int]] = {"fail": (0, 22), "pass": (9, 13), "apart": (9, 12), "unreached": (18, 4)}
+_STRIP_SHAPES: dict[Mark, tuple[int, int]] = {
+    "fail": (0, 22),
+    "pass": (9, 13),
+    "apart": (9, 12),
+    "unreached": (17, 5),
+    "unticked": (4, 18),
+}
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,7 @@ class Timing:
     run_id: int
     mark: Mark
     duration_ms: int
+    at: datetime | None
 
 
 @dataclass(frozen=True)
@@ -35,8 +43,8 @@ class Chart:
     description: str
     ticks: tuple[str, str, str]  # From the top down.
     shapes: SafeString
-    first_run: int
-    last_run: int
+    start: datetime | None
+    end: datetime | None
 
 
 def run_links() -> str:
@@ -46,7 +54,8 @@ def run_links() -> str:
 
 def strip(recent: Sequence[tuple[int, Mark, int, int]]) -> SafeString:
     """A mark for each of a track's recent runs, the newest on the right."""
-    link, marks = run_links(), []
+    link = run_links()
+    marks = [f'<line class="vacant" x1="1" x2="{(STRIP - len(recent)) * 8}" y1="21" y2="21"/>'] * (len(recent) < STRIP)
     for slot, (run_id, mark, passed, total) in enumerate(recent, STRIP - len(recent)):
         top, height = _STRIP_SHAPES[mark]
         shape = f'<rect class="mark {mark}" x="{slot * 8 + 1}" y="{top}" width="6" height="{height}" rx="1.5"/>'
@@ -78,7 +87,7 @@ def results_chart(points: Sequence[Point]) -> Chart:
     failed = sum(point.mark == "fail" for point in points)
     description = f"Results of {counted(len(points), 'run')}, of which {failed} failed."
     ticks = (str(top), str(top // 2), "0")
-    return Chart(description, ticks, SafeString("".join(shapes)), points[0].run.pk, points[-1].run.pk)
+    return Chart(description, ticks, SafeString("".join(shapes)), points[0].run.ended_at, points[-1].run.ended_at)
 
 
 def duration_chart(timings: Sequence[Timing]) -> Chart:
@@ -100,7 +109,7 @@ def duration_chart(timings: Sequence[Timing]) -> Chart:
     ]
     description = f"Durations of {counted(len(timings), 'run')}. The longest took {duration(longest)}."
     ticks = (duration(top), duration(top // 2), "0")
-    return Chart(description, ticks, SafeString("".join(line + dots)), timings[0].run_id, timings[-1].run_id)
+    return Chart(description, ticks, SafeString("".join(line + dots)), timings[0].at, timings[-1].at)
 
 
 def _slots(count: int) -> Iterator[tuple[float, float]]:

@@ -96,7 +96,7 @@ def _required(streak: Streak | None) -> Streak:
 def _history(request: HttpRequest, track: Track, command: Command) -> dict[str, Any]:
     samples = commands.samples(track, command)
     page = page_of(request, commands.results_of(track, command), 20)
-    timings = [Timing(sample.run_id, sample.mark, sample.duration_ms) for sample in samples]
+    timings = [Timing(sample.run_id, sample.mark, sample.duration_ms, sample.at) for sample in samples]
     latest = commands.results_of(track, command).first()
     marks = [sample.mark for sample in samples]
     return {

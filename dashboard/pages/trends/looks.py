@@ -31,7 +31,7 @@ RESULT_MARKS: dict[Mark, str] = {
     "unreached": "not reached",
     "unticked": "not ticked",
 }
-RUN_MARKS: dict[Mark, str] = {**RESULT_MARKS, "unreached": "incomplete"}
+RUN_MARKS: dict[Mark, str] = {**RESULT_MARKS, "unreached": "incomplete", "unticked": "a failure is no longer checked"}
 MARK_TONES: dict[Mark, str] = {
     "pass": "good",
     "fail": "bad",

@@ -58,7 +58,9 @@ def trend_of(request: HttpRequest, repository: Repository, kind: str = Plan.Kind
     if trend.track and trend.points:
         runs = [point.run for point in trend.points]
         trend.results = results_chart(trend.points)
-        trend.durations = duration_chart([Timing(at.run.pk, at.mark, at.run.duration_ms) for at in trend.points])
+        trend.durations = duration_chart(
+            [Timing(one.run.pk, one.mark, one.run.duration_ms, one.run.ended_at) for one in trend.points]
+        )
         trend.page = page_of(request, list(windows.commands_in(runs)), _ROWS)
         trend.rows = grid_rows(trend.track, runs, list(trend.page))
     return trend

@@ -54,7 +54,7 @@ def test_home_lists_the_worst_first_and_filters_by_group(signed_in):
 def test_failing_gates_outweigh_passing_docs_on_the_home_page(widget, signed_in):
     widget.run({"tests": "pass", "lint": "pass"}, phase="final")
     widget.run({"ls": "pass"})
-    assert "Passed passed 1 of 1" in words(signed_in("viewer").get("/"))
+    assert "Passed 1 of 1" in words(signed_in("viewer").get("/"))
     widget.run({"tests": "project", "lint": "pass"}, phase="final")
     assert "The project is broken passed 1 of 2 final gates" in words(signed_in("viewer").get("/"))
 

@@ -31,7 +31,8 @@ class History:
         return self.end(self.queue(results, **place), state, error)
 
     @transaction.atomic
-    def queue(self, results, *, branch="main", commit=None, phase=""):
+    def queue(self, results, *, branch="main", commit=None, phase="", again=None):
+        commit = again.commit if again else commit
         self.commits.append(commit or hashlib.sha256(f"{self.repository}{len(self.commits)}".encode()).hexdigest()[:40])
         kind = "gates" if phase else "docs"
         pairs = [value if isinstance(value, tuple) else (value, 400) for value in results.values()]
@@ -46,6 +47,7 @@ class History:
             phase=phase,
             branch=branch,
             commit=self.commits[-1],
+            again_json="{}" if again else "",
             content_json=stored.dump(content),
         )
         skips = [None if word in ("pass", *BLAMES) else word for word, _ in pairs]

@@ -78,6 +78,12 @@ def test_an_older_run_that_ends_late_does_not_overrule_a_newer_one(widget):
     assert (widget.track().health, [run for run, *_ in widget.track().recent]) == ("failing", [older.pk, newer.pk])
 
 
+def test_a_run_that_passes_by_leaving_a_failure_out_is_not_a_pass_in_the_strip(widget):
+    for word in ("doc", "excluded", "pass"):
+        widget.run({"ls": "pass", "make test": word})
+    assert [mark for _, mark, _, _ in widget.track().recent] == ["fail", "unticked", "pass"]
+
+
 def test_the_strip_keeps_the_newest_runs(widget):
     runs = [widget.run({"ls": "pass"}).pk for _ in range(STRIP + 1)]
     assert [run for run, *_ in widget.track().recent] == runs[1:]

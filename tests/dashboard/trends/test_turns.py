@@ -60,3 +60,12 @@ def test_a_look_alike_does_not_fix_a_command_that_was_only_unticked(widget):
     widget.run({"pytest tests/a": "project", "pytest tests/b": "found"})
     assert turned(widget.run({"pytest tests/a": "found", "pytest tests/b": "pass"})) == ([], [])
     assert widget.streak("pytest tests/a").state == "no-longer-checked"
+
+
+def test_running_an_old_commit_again_neither_fixes_nor_breaks_the_branch(widget):
+    old = widget.run({"make test": "pass"})
+    tip = widget.run({"make test": "project"})
+    assert turned(widget.run({"make test": "pass"}, again=old)) == ([], [])
+    assert (widget.track().run, widget.track().health, len(widget.track().recent)) == (tip, "failing", 2)
+    assert turned(widget.run({"make test": "pass"}, again=tip)) == ([], ["make test"])
+    assert turned(widget.run({"make test": "pass"})) == ([], [])

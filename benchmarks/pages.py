@@ -1,0 +1,153 @@
+"""Every main page, with 1,000 repositories, 100,000 runs, 1,000,000 results and 400,000 audit events.
+
+    python -m benchmarks.pages [--keep FOLDER] [--only TEXT]
+
+It uses a scratch SQLite database, or the PostgreSQL database that COUNTERSIGN_DATABASE_URL names, which must be empty
+or one that it filled before. With --keep, the data folder stays, and the next run skips the seeding.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from dashboard.cli.startup import start_django
+
+LARGE, SMALL = (1000, 100_000), (40, 800)  # Repositories and runs.
+TARGET_MS, REQUESTS = 100, 40
+ROLES = ("admin", "approver")  # Only an admin's queries skip the test for restricted repositories.
+
+
+def pages() -> dict[str, str]:
+    """Paths by name. A repository's pages are those of the busiest one."""
+    from benchmarks.seeding import BUSY
+    from dashboard.audit.models import Event
+    from dashboard.pages import tabs
+    from dashboard.runs.models import Command, Plan, Run
+
+    runs = Run.objects.filter(repository=BUSY, failed=1).order_by("pk").values_list("pk", flat=True)
+    run, early = runs.last(), runs[3]
+    plan = Plan.objects.filter(repository=BUSY, state="waiting").values_list("pk", flat=True).first()
+    event = Event.objects.filter(repo_id=BUSY).latest("number").number
+    repository = reverse("repository", args=[BUSY])
+    command = reverse("command", args=[BUSY, Command.objects.get(repository=BUSY, text="make test").pk])
+    return {
+        **{tab.label: reverse(tab.url_name) for tab in tabs.SITE_TABS},
+        "Repositories, page 20": "/?page=20",
+        "Repositories, failing": "/?show=failing",
+        "Repositories, search": "/?q=repo1",
+        "Changes": reverse("changes"),
+        "Inbox, page 20": "/inbox/?page=20",
+        "Audit trail, of a repository": f"/audit/?repo={BUSY}",
+        "Audit trail, by command": "/audit/?command=pytest",
+        "Audit event": reverse("audit-event", args=[event]),
+        **{f"Repository: {tab.label}": reverse(tab.url_name, args=[BUSY]) for tab in tabs.REPOSITORY_TABS},
+        "Repository: Overview, oldest runs": f"{repository}?before={early}",
+        "Repository: Runs, last page": f"{repository}runs/?page=9999",
+        "Repository: Plans, last page": f"{repository}plans/?page=9999",
+        "Badge": reverse("badge", args=[BUSY]),
+        "Command": command,
+        "Command, last page": f"{command}?page=9999",
+        "Plan, waiting": reverse("plan", args=[plan]),
+        "Plan, approved": reverse("plan", args=[early]),
+        "Plan's source": reverse("plan-source", args=[plan]) + "?file=README.md",
+        "Run": reverse("run", args=[run]),
+        "Run's output": reverse("run-output", args=[run, 0]),
+        **{f"Settings: {tab.label}": reverse(tab.url_name) for tab in tabs.SETTINGS_TABS},
+        **{name.capitalize(): reverse(name) for name in ("register", "account", "tokens", "api-docs")},
+    }
+
+
+def visits(only: str = "") -> Iterator[tuple[str, Client, str, int]]:
+    """Each page as each role that may open it, with how many queries it takes."""
+    from dashboard.accounts.models import User
+
+    clients = {role: Client(headers={"Host": "localhost"}) for role in ROLES}
+    for role, client in clients.items():
+        client.force_login(User.objects.get_or_create(username=role, role=role)[0])
+    for name, path in pages().items():
+        for role, client in clients.items() if only.lower() in name.lower() else ():
+            with CaptureQueriesContext(connection) as queries:
+                status = client.get(path).status_code
+            if status == 200:
+                yield f"{name} ({role})", client, path, len(queries)
+            elif status != 403 or role == "admin":
+                raise SystemExit(f"{path} answered {status} to an {role}.")
+
+
+def p95(client: Client, path: str) -> tuple[float, float]:
+    """In milliseconds, by the clock and of this process's CPU. A wide gap on SQLite means a busy machine."""
+    walls, cpus = [], []
+    for _ in range(REQUESTS):
+        wall, cpu = time.perf_counter(), time.process_time()
+        client.get(path)
+        walls.append((time.perf_counter() - wall) * 1000)
+        cpus.append((time.process_time() - cpu) * 1000)
+    wall, cpu = (statistics.quantiles(taken, n=20, method="inclusive")[-1] for taken in (walls, cpus))
+    return wall, cpu
+
+
+def prepare(folder: Path, repositories: int, runs: int) -> None:
+    os.environ["COUNTERSIGN_HOME"] = str(folder)
+    start_django()
+    from benchmarks.seeding import seed
+    from dashboard.audit.models import Event
+    from dashboard.runs.models import Run
+
+    if Run.objects.count() != runs:
+        if Event.objects.exists():
+            raise SystemExit("This database has other data in it. Name an empty one.")
+        print(f"Seeding {runs:,} runs...", file=sys.stderr)
+        seed(folder, repositories, runs)
+
+
+def small_site_queries() -> dict[str, int]:
+    """From another process, since Django is set up for one database."""
+    environment = {name: value for name, value in os.environ.items() if name != "COUNTERSIGN_DATABASE_URL"}
+    command = [sys.executable, "-m", "benchmarks.pages", "--small"]
+    counts: dict[str, int] = json.loads(subprocess.check_output(command, env=environment))
+    return counts
+
+
+def report(only: str) -> bool:
+    from dashboard.runs.models import Result
+
+    small, misses = small_site_queries(), []
+    print(f"{Result.objects.count():,} results on {connection.vendor}. Target: p95 under {TARGET_MS} ms.")
+    print(f"{'p95 ms':>7}{'CPU':>6}{'queries':>9}{f'with {SMALL[1]} runs':>15}  page")
+    for name, client, path, queries in visits(only):
+        wall, cpu = p95(client, path)
+        print(f"{wall:7.0f}{cpu:6.0f}{queries:9}{small[name]:15}  {name}", flush=True)
+        if wall >= TARGET_MS or queries > small[name]:
+            misses.append(name)
+    print(f"Missed: {'; '.join(misses)}." if misses else "Every page meets the target, and none takes more queries.")
+    return not misses
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--keep", type=Path, metavar="FOLDER")
+    parser.add_argument("--only", default="", metavar="TEXT", help="only the pages with this in their names")
+    parser.add_argument("--small", action="store_true", help="print the query counts of a small site, as JSON")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        prepare((options.keep or Path(scratch)).absolute(), *(SMALL if options.small else LARGE))
+        if options.small:
+            print(json.dumps({name: queries for name, _, _, queries in visits()}))
+        elif not report(options.only):
+            raise SystemExit(1)
+
+
+if __name__ == "__main__":
+    main()
