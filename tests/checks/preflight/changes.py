@@ -9,31 +9,12 @@ from checks.preflight.files import ChangedFile
 from checks.preflight.lane import Context
 from checks.preflight.lanes import LANES
 from checks.preflight.programs import ShellCheck
-from checks.trees import Entry, Tree
+from tests.support.trees import MemoryTree
 
 STRICT = "#!/usr/bin/env bash\nset -euo pipefail\n"
 # Spelled in parts, or preflight would report these tests.
 TODO, FIXME = "TO" + "DO", "FIX" + "ME"
 MARKER = f"# {TODO}: later\n"
-
-
-class MemoryTree(Tree):
-    commit = None
-
-    def __init__(self, files):
-        self.files = files
-
-    def _list(self):
-        return dict.fromkeys(self.files, Entry("file"))
-
-    def _size(self, path):
-        return len(self.files[path])
-
-    def _content(self, path):
-        return self.files[path].encode()
-
-    def _link_target(self, path):
-        raise NotImplementedError
 
 
 def reported(lane_name, path, text, *, new=False, added=None, beside=None):
