@@ -118,10 +118,12 @@ async def view(site: Site, run: int, arrivals: dict[float, float]) -> None:
 async def delays(site: Site, run: int, viewers: int, seconds: float) -> tuple[list[float], int]:
     """In milliseconds, for each line printed once all are watching, and how many lines never reached a viewer."""
     everyone: list[dict[float, float]] = [{} for _ in range(viewers)]
-    tasks = [asyncio.create_task(view(site, run, arrivals)) for arrivals in everyone]
+    tasks: list[asyncio.Task[None]] = []
     async with asyncio.timeout(180):
-        while not all(everyone):
-            await asyncio.sleep(0.2)
+        for arrivals in everyone:  # One by one, as people arrive.
+            tasks.append(asyncio.create_task(view(site, run, arrivals)))
+            while not arrivals:
+                await asyncio.sleep(0.005)
     start = time.time()
     await asyncio.sleep(seconds + 3)
     for task in tasks:
