@@ -1,10 +1,12 @@
 """How long reading takes: discovery and screening in process, and a whole `countersign plan` beside byexample.
 
 Run it as `python -m benchmarks.reading [--byexample PROGRAM]`. It exits 1 if a target is missed.
+Targets are judged by the clock. Processor time is shown beside it, and is the steadier figure on a busy machine.
 """
 
 import argparse
 import os
+import resource
 import shutil
 import statistics
 import subprocess
@@ -13,6 +15,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from checks.discovery.discover import discover
 from checks.limits import KB, PLAN_COMMANDS
@@ -83,25 +86,41 @@ def checkout(root: Path, readme: str) -> Path:
     return root
 
 
-def milliseconds(action: Callable[[], object]) -> float:
+class Cost(NamedTuple):
+    """In milliseconds. Processor time includes that of child processes."""
+
+    clock: float
+    processor: float
+
+    def __str__(self) -> str:
+        return f"{self.clock:.0f} ms ({self.processor:.0f} ms of processor time)"
+
+
+def now() -> Cost:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return Cost(time.perf_counter() * 1000, (time.process_time() + children.ru_utime + children.ru_stime) * 1000)
+
+
+def cost(action: Callable[[], object]) -> Cost:
     read_script.cache_clear()  # Or a round would reuse the parses of the one before.
-    start = time.perf_counter()
+    start = now()
     action()
-    return (time.perf_counter() - start) * 1000
+    end = now()
+    return Cost(end.clock - start.clock, end.processor - start.processor)
 
 
-def medians(*actions: Callable[[], object], rounds: int) -> list[float]:
+def medians(*actions: Callable[[], object], rounds: int) -> list[Cost]:
     """After a round to warm up. The actions take turns, so that a busy moment costs them all alike."""
-    times = [[milliseconds(action) for action in actions] for _ in range(rounds + 1)]
-    return [statistics.median(column) for column in zip(*times[1:], strict=True)]
+    times = [[cost(action) for action in actions] for _ in range(rounds + 1)]
+    return [Cost(*map(statistics.median, zip(*costs, strict=True))) for costs in zip(*times[1:], strict=True)]
 
 
-def in_process(scratch: Path, size: int) -> list[float]:
+def in_process(scratch: Path, size: int, rounds: int) -> list[float]:
     tree, reading = WorkingTree(checkout(scratch / str(size), readme_of(size))), Reading("widget")
     commands = discover(tree, reading).commands
-    figures = medians(lambda: discover(tree, reading), lambda: screen(commands, tree), rounds=7)
-    print(f"{size // KB} KB, {len(commands)} commands: discovery {figures[0]:.0f} ms, screening {figures[1]:.0f} ms")
-    return figures
+    finding, screening = medians(lambda: discover(tree, reading), lambda: screen(commands, tree), rounds=rounds)
+    print(f"{size // KB} KB, {len(commands)} commands: discovery {finding}, screening {screening}")
+    return [finding.clock, screening.clock]
 
 
 def beside_byexample(scratch: Path, byexample: str) -> list[float]:
@@ -114,7 +133,14 @@ def beside_byexample(scratch: Path, byexample: str) -> list[float]:
         subprocess.run(argv, cwd=root, env=env, check=True, stdout=subprocess.DEVNULL)
 
     countersign = str(Path(sys.executable).with_name("countersign"))
-    return medians(lambda: run(countersign, "plan"), lambda: run(byexample, "-l", "shell", "README.md"), rounds=15)
+    text, as_json, theirs = medians(
+        lambda: run(countersign, "plan"),
+        lambda: run(countersign, "plan", "--json"),
+        lambda: run(byexample, "-l", "shell", "README.md"),
+        rounds=11,
+    )
+    print(f"One command: plan {text}, plan --json {as_json}, byexample {theirs}")
+    return [text.clock, as_json.clock, theirs.clock]
 
 
 def meets(name: str, figure: float, target: float, unit: str) -> bool:
@@ -129,7 +155,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         os.environ.update({"COUNTERSIGN_HOME": str(scratch / "home"), PLAN_COMMANDS.variable: "10000"})
-        small, large = in_process(scratch, 50 * KB), in_process(scratch, 500 * KB)
+        small, large = in_process(scratch, 50 * KB, rounds=15), in_process(scratch, 500 * KB, rounds=3)
         met = [
             meets("discovery of 50 KB", small[0], DISCOVERY_MS, "ms"),
             meets("screening of 50 KB", small[1], SCREENING_MS, "ms"),
@@ -137,8 +163,9 @@ def main() -> int:
             meets("screening at ten times the size", large[1] / small[1], MAX_GROWTH, "times"),
         ]
         if byexample:
-            ours, theirs = beside_byexample(scratch, os.path.abspath(byexample))
-            met.append(meets("countersign plan, against byexample on one command", ours, theirs, "ms"))
+            text, as_json, theirs = beside_byexample(scratch, os.path.abspath(byexample))
+            met.append(meets("countersign plan, against byexample", text, theirs, "ms"))
+            met.append(meets("countersign plan --json, against byexample", as_json, theirs, "ms"))
         else:
             print("Not compared: byexample was not found. Install it, or name it with --byexample.")
     return 0 if all(met) else 1

@@ -47,8 +47,7 @@ class _Attempt(NamedTuple, Generic[T]):
         for limit, value in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, limits.READ_MEMORY.value)):
             with contextlib.suppress(ValueError, OSError):  # A stricter limit stands. macOS refuses this one.
                 resource.setrlimit(limit, (value, value))
-        gc.freeze()  # Collecting would copy every page that it shares with its parent.
-        gc.set_threshold(50_000)
+        gc.set_threshold(50_000)  # Nearly all that it makes lives until it exits.
         syntax.guard = self._guard
         answer: object
         try:
@@ -75,14 +74,12 @@ class _Attempt(NamedTuple, Generic[T]):
         os.pwrite(self.note, b" " * _NOTE_BYTES, 0)
 
 
-def isolated(
-    job: Callable[[], T], meanwhile: Callable[[], object] = object, time_limit: limits.Limit = limits.READ_SECONDS
-) -> T:
+def isolated(job: Callable[[], T], meanwhile: Callable[[], object] = object) -> T:
     """The result of `job`, which must be picklable and safe to repeat. Its errors are raised here.
 
     `meanwhile` is work, such as imports, that a single-threaded caller may do while it waits. It may not be called.
     """
-    deadline = time.monotonic() + time_limit.value
+    deadline = time.monotonic() + limits.READ_SECONDS.value
     memory = str(limits.READ_MEMORY)  # Also reports a malformed setting before there is a child.
     with tempfile.TemporaryFile() as note, tempfile.TemporaryFile() as answer:
         attempt = _Attempt(job, 0, note.fileno(), answer.fileno())
@@ -104,11 +101,11 @@ def isolated(
                     f"If it ran out of memory, raise the limit of {memory}."
                 )
             attempt = attempt._replace(refused=(*attempt.refused, (int(noted[0]), noted[1].decode())))
-    raise _past_limit(time_limit)
+    raise _past_limit(limits.READ_SECONDS)
 
 
 def _past_limit(limit: limits.Limit) -> CountersignError:
-    return CountersignError(f"Reading the repository went past the limit of {limit}. Read fewer files, or raise it.")
+    return CountersignError(f"Reading the repository went past the limit of {limit}. Read fewer docs, or raise it.")
 
 
 def _start(attempt: _Attempt[T], meanwhile: Callable[[], object]) -> int:
@@ -119,6 +116,7 @@ def _start(attempt: _Attempt[T], meanwhile: Callable[[], object]) -> int:
         command = [sys.executable, "-P", "-c", "import pickle, sys; pickle.load(sys.stdin.buffer).run()"]
         descriptors = (attempt.note, attempt.answer)
         return subprocess.run(command, input=pickle.dumps(attempt), env=environment, pass_fds=descriptors).returncode
+    gc.freeze()  # A collection on either side would copy every page that the two share.
     child = os.fork()
     if child == 0:
         try:
@@ -133,3 +131,5 @@ def _start(attempt: _Attempt[T], meanwhile: Callable[[], object]) -> int:
         os.kill(child, signal.SIGKILL)
         os.waitpid(child, 0)
         raise
+    finally:
+        gc.unfreeze()

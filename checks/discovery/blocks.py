@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from checks.discovery import cues
 from checks.discovery.candidates import Candidate
@@ -42,7 +43,7 @@ def commands_in_block(block: Block, programs: Programs) -> Iterator[Candidate]:
     lines = block.text.split("\n")
     statements = _statements(block, lead, programs)
     remark, after = "", 0
-    for statement in statements:
+    for statement, following in zip_longest(statements, statements[1:]):
         remark = _remark_above(lines[after : statement.line], remark)
         after = statement.line + statement.text.count("\n") + 1
         trailing = match[1] if (match := _TRAILING_COMMENT.search(statement.text[-300:])) else ""
@@ -54,9 +55,14 @@ def commands_in_block(block: Block, programs: Programs) -> Iterator[Candidate]:
                 labelled=block.label in DECLARING_LABELS,
                 remark=f"{remark}\n{trailing}",
                 lead=lead,
-                ends_block=statement is statements[-1],
+                printed=_output(lines[after : following.line if following else None]),
+                ends_block=following is None,
                 skip_comment=block.skip_comment,
             )
+
+
+def _output(gap: list[str]) -> str:
+    return "\n".join(line.strip()[:200] for line in gap[:20] if not line.lstrip().startswith("#")).strip()
 
 
 def _quotes_a_fence(block: Block) -> bool:
@@ -188,6 +194,8 @@ def _is_shaped_like_a_command(statements: list[Statement], lead: str) -> bool:
     text = statements[0].text
     words = command_words(text)
     if not words or not re.fullmatch(r"[a-z][\w.-]*|[\w.-]*(?:/[\w.-]+)+", words[0]):
+        return False
+    if any(word.endswith(":") for word in words[:2]):  # A key and its value.
         return False
     has_option = any(re.match(r"--?[a-zA-Z]", word) for word in words[1:4])
     return has_option or (len(words) > 1 and len(statements) <= 3 and cues.announces_commands(lead))

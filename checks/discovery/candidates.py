@@ -12,5 +12,6 @@ class Candidate(NamedTuple):
     labelled: bool = False  # In a block whose label can declare it.
     remark: str = ""  # What the doc says of this command alone: its comments, or the rest of its sentence.
     lead: str = ""  # The sentence that introduces its block or list.
+    printed: str = ""  # The start of the output that its block shows for it.
     ends_block: bool = True
     skip_comment: str | None = None

@@ -1,8 +1,10 @@
 """A repository's docs, read into a plan whose commands are not screened yet."""
 
+from collections.abc import Iterator
 from itertools import islice
 
 from checks import limits
+from checks.discovery.candidates import Candidate
 from checks.discovery.hints.hinting import Hinter
 from checks.discovery.hints.platforms import Runner, this_runner
 from checks.discovery.markdown import read_markdown
@@ -11,6 +13,7 @@ from checks.discovery.programs import Programs
 from checks.discovery.rows import candidates_in, rows_of
 from checks.discovery.sources import Doc, choose_docs
 from checks.plans import Command, Plan, Reading
+from checks.shell.split import unclosed_heredoc
 from checks.trees import Tree, Unreadable, decode
 
 
@@ -40,6 +43,7 @@ def discover(tree: Tree, reading: Reading, runner: Runner | None = None) -> Plan
                 f"The commands from {doc.path}:{candidates.pop().line} to the end of that file were left out: "
                 f"the plan is at its limit of {limits.PLAN_COMMANDS}."
             )
+        notices += _unclosed_heredocs(doc, candidates)
         commands += rows_of(doc, candidates, Hinter(tree, reading, runner or this_runner()), is_utf8=is_utf8)
         why_empty.append(_why_empty(doc, passages))
     if files and not commands:
@@ -70,6 +74,15 @@ def _passages(doc: Doc, text: str) -> list[Passage]:
         raise Unreadable(f"{doc.path} was not read: {error}.") from None
     except RecursionError:
         raise Unreadable(f"{doc.path} was not read: its lists or quotes are nested too deeply. Flatten them.") from None
+
+
+def _unclosed_heredocs(doc: Doc, candidates: list[Candidate]) -> Iterator[str]:
+    for candidate in candidates:
+        if operator := unclosed_heredoc(candidate.text):
+            yield (
+                f"{doc.path}:{candidate.line} opens a heredoc, `{operator}`, that never closes, so the rest of its "
+                "block is part of that command. Put the closing word alone on a line, with no spaces round it."
+            )
 
 
 def _why_empty(doc: Doc, passages: list[Passage]) -> str:

@@ -51,6 +51,7 @@ _OUTPUT = Rules(r"""
     (?:python|node|go|java|ruby|php|npm|cmake|gcc|docker) (?:[<>~]?= ?)?v?\d[\d.x]*\+?$  # A requirement.
     \[(?!sudo\])[\w:./%+-][\w:. /%+-]*\](?:\s|:|$)  # [INFO]
     [dl-][rwx-]{9}|total \d|(?:real|user|sys)\s+\d|\w+://\S+$|[\w.-]+/(?:\s+#.*)?$
+    [\w./<>~-]*/[\w.<>-]+\.(?:json|ya?ml|toml|xml|md|txt)$  # The path of a data file.
     (?:not )?ok\s+(?:\d|\S+\s+[\d(])|test \S+ \.\.\.[ ]|test result:|\S+ (?:PASSED|FAILED)\b
     \S+\.(?:py|t) [.FEsx]{2,}(?:\s|$)
     (?:added|removed|found|collected|running|audited) \d+[ ]|npm (?:ERR|WARN|notice)|up to date

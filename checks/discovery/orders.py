@@ -22,6 +22,7 @@ _UNFINISHED = Rules(r"""
     (?:uv|poetry|pipenv|pdm|hatch|npm|pnpm|bun|docker|mise|pixi|go) run
     (?:uv|poetry|pnpm|yarn|bun|cargo|git) add
     (?:python3? -m |uv )?pip3? install(?: -\S+)?|uv pip|python3? -m|docker compose|bundle exec|go get|git clone
+    (?:go|gem) install|.*:\*
     kubectl apply|(?:set|export|alias) [^=]+|(?:watch|eval|open|exec|source) (?:[<\[@]|\.\.\.).*
 """)
 
@@ -47,6 +48,8 @@ class _Span(NamedTuple):
 
 def orders_in(prose: Prose, programs: Programs) -> Iterator[Candidate]:
     if "`" not in prose.text or cues.is_forbidden_section(prose.section):
+        return
+    if any(map(phrases.ABOUT_THE_PAST.cover, prose.section.headings)):
         return
     line, counted = prose.line, 0
     order_end: int | None = None
@@ -111,7 +114,8 @@ def _is_an_order(span: _Span, programs: Programs) -> bool:
         return True
     if before.endswith("; "):
         return after.startswith((" for ", " to "))
-    return phrases.GIVES_THE_MEANS.occur_in(before[-40:]) and _addresses_the_reader(before)
+    is_the_means = phrases.GIVES_THE_MEANS.occur_in(before[-40:]) and not phrases.IS_THE_SUBJECT.start(after)
+    return is_the_means and _addresses_the_reader(before)
 
 
 def _is_ruled_out(span: _Span) -> bool:

@@ -11,7 +11,7 @@ _VERBS = names("""
     stop deploy publish release bump confirm ensure make initialize initialise configure bootstrap prepare refresh
     restart debug watch convert do keep typecheck type-check autofix auto-fix log login authenticate commit push tag
     reproduce prefer review record measure find search switch change edit prevent scaffold pin grab benchmark profile
-    print show rebase pull import export manage verified tested ran
+    develop print show rebase pull import export manage verified tested ran
 """)
 _ADVERBS = r"(?:(?:always|then|first|next|now|also|just|please|or|and|either|\w+ly),? )*"
 
@@ -31,14 +31,14 @@ SAYS_RUN = Rules(
     rf"""
     \b(?<!\bof )(?<!\bthe )(?<!\ba )(?<!\beach )(?:(?:re-?)?run|execute|type|invoke|call|enter|issue|try|do){_FILLER}
     \b(?:by|try|start|just|simply) (?:re-?)?(?:running|executing|typing|calling|invoking|doing){_FILLER}
-    \b(?:the|this|following) command(?: line)?{_FILLER}
+    \b(?<!\bof )(?:the|this|following) command(?: line)?{_FILLER}
     (?:运行|执行|ejecut[ae]r?|exécute[rz]|выполните|запустите)[ :\uff1a]*$
     """,
     any_case=True,
 )
 SAYS_USE = Rules(
     rf"""
-    \b(?<!\bwe )(?:use|prefer|refer to|see|(?:must|should|to) pass|checks? pass(?:es)?){_FILLER}
+    \b(?<!\bwe )(?:use|prefer|refer to|see|(?:must|should|to|and) pass|checks? pass(?:es)?){_FILLER}
     (?:^\W*|, |\byou can )(?:just|simply|then|first|always|now|finally),? $
     """,
     any_case=True,
@@ -53,7 +53,8 @@ GIVES_THE_MEANS = Rules(
     any_case=True,
 )
 IS_A_LABEL = Rules(rf"(?:[^.!?]|\.\w){{1,70}}{DASH} *(?:(?:for example|e\.g\.),? )?$")
-_THEN = r"(?: (?:you|just|plain|bare|raw|a|the))*(?: (?:run|running|using|use|with))?[ :(]*$"
+_THEN = r"(?: (?:you|just|plain|bare|raw|a|the))*(?: (?:run|running|using|use|with|do|call|type))?[ :(]*$"
+_OPENS_AN_ASIDE = r"\W*(?:for|in|on|to|with|under|from|you|if|when|after|before)\b"
 MENTIONS = Rules(
     rf"""
     \b(?:instead of|rather than|not|no|never|avoid|than|like|unlike|such as|without|same as|replaces?|over){_THEN}
@@ -61,33 +62,39 @@ MENTIONS = Rules(
     \b(?:runs|calls|uses|wraps|executes|invokes|prints|spawns|triggers|performs|does|ran)\b[^,;:.]{{0,30}}$
     \b(?:(?:it|which|that|they) can|will|would) (?:\w+ly |then |also )?(?:run|call|execute|use|invoke)[ :]*$
     \b(?:hooks|jobs|workflows|they)\b[^,;:]{{0,30}}(?<! to)(?<! can)(?<! you) run $
+    ^(?!{_OPENS_AN_ASIDE})[^,;:(\u2014\u2013]*(?:§|[a-rt-z]s)(?<!always) use $  # "The stubs use", not "For tests use"
     \bautomatically \w+ $|\buse § with $|§ *(?:->|\u2192) *$
     """,
     any_case=True,
 )
 
 # All the words between an order and more code.
+_BRACKETED = r" ?\([^()]{0,40}\)"
+_JOINS = r"\(?(?:or|and|then|followed by|at least|->)[ ,]*"
 CONTINUES = Rules(
-    r"""
-    (?: ?\([^()§]{0,40}\)| (?:on|for|in)(?: [\w./-]+){1,2})?[ ,;/+\u2192]*(?:\(?(?:or|and|then|followed by|->)[ ,]*)+
-    (?: ?\([^()§]{0,40}\))?[ ,/+\u2192]*
+    rf"""
+    (?:{_BRACKETED}| (?:on|for|in|to)(?: [\w./-]+){{1,2}})?[ ,;/+\u2192]*(?:{_JOINS})+
+    (?:{_BRACKETED})?[ ,/+\u2192]*
     """,
     any_case=True,
 )
 
 # At the start of the words after the code.
 DESCRIBES = Rules(
-    rf"[.;]? *$|{DASH}| *[-:\u2014\u2013\u2192(#=,/§]| (?:to|for|before|after|when|if|from|in|or|and|then|once|on)\b",
+    rf"\.? *$|;|{DASH}| *[-:\u2014\u2013\u2192(#=,/§]| (?:to|for|before|after|when|if|from|in|or|and|then|once|on)\b",
     any_case=True,
 )
 EXPLAINS = Rules(
     r"[ ]*(?:will |also )?(?:run|build|start|check|format|lint|install|(?:re)?generate|compile|execute|serve)s?\b",
     any_case=True,
 )
+IS_THE_SUBJECT = Rules(
+    r"[ ](?:\w+ly |now |also )?(?:\w+(?:ates|izes)|is|was|has|does|(?:run|print|show|use|build|install)s)\b"
+)
 REQUIRES = Rules(
     r"""
     (?:,? (?:and )?§)* (?:must|should|needs? to|ha(?:s|ve) to) (?:all |still )?(?:pass|succeed|be (?:run|green|clean))
-    (?:,? (?:and )?§)* (?:all )?pass(?:es)?\b
+    (?:,? (?:and )?§)* (?:all )?pass(?:es|ing)?\b
     """,
     any_case=True,
 )
@@ -95,6 +102,8 @@ REFUSES = Rules(
     r"""
     [ ](?:\([^()]*\) )?(?:is|are) (?:not (?:allowed|supported|needed)|forbidden|banned|deprecated)
     [ ]in(?:side)? (?:an?|the) (?:REPL|chat|debugger|editor)\b
+    [ ](?:class |instance )?(?:method|function|directive|macro|keyword|statement)\b
+    (?:, §)+,? etc\b
     [ ](?:fails|won't|will not|does not|doesn't)\b
     [ ]?[-:\u2014\u2013(] ?(?:never|do not|don't) (?:run|use)(?: (?:this|it))?\W*$
     """,
@@ -113,5 +122,6 @@ ABOUT_TASKS = Rules(r"\b(?:commands?|run|build|tests?|lint)\b", any_case=True)
 ABOUT_TOOLS = Rules(
     r"\b(?:framework|tool|stack|depend|requir|prereq|manager|system|structure|layout|files|runner)", any_case=True
 )
+ABOUT_THE_PAST = Rules(r"\W*(?:change ?log|changes|release (?:notes|history)|(?:version )?history)\W*", any_case=True)
 ABOUT_SETTINGS = Rules("default|value|type|example|option|flag", any_case=True)
 NARRATES = Rules(r"\b(?:runs|performs|executes|does|will (?:run|do|perform|execute))\b[^,.;]*:$", any_case=True)

@@ -15,8 +15,9 @@ from checks.discovery.programs import Programs
 from checks.discovery.rules import Rules
 from checks.discovery.sources import Doc
 from checks.discovery.suggestions import leaves_the_checkout, only_prepares, works_on_the_checkout
-from checks.plans import Command, command_id
+from checks.plans import Command, Hint, command_id
 
+_SHARED_HINTS: tuple[Hint, ...] = ("long-running", "interactive")
 _SERVER_OPTIONS = Rules(r"[ ]+--(?:no-)?(?:port|host|open|bind|listen|debug|verbose)(?:[ =][^-\s&]\S*)?| +#.*")
 
 
@@ -83,10 +84,11 @@ def _why_blocked(text: str, *, is_utf8: bool) -> str:
 
 def _with_shared_hints(rows: list[Command]) -> list[Command]:
     """A doc says once that `widget web` starts a server. So does `widget web --port 80`, wherever it stands."""
-    servers = {row.text for row in rows if "long-running" in row.hints}
-    for index, row in enumerate(rows if servers else ()):
-        if "long-running" not in row.hints and _SERVER_OPTIONS.pattern.sub("", row.text[:500]) in servers:
-            rows[index] = replace(row, hints=(*row.hints, "long-running"), suggested=False)
+    for hint in _SHARED_HINTS:
+        known = {row.text for row in rows if hint in row.hints}
+        for index, row in enumerate(rows if known else ()):
+            if hint not in row.hints and _SERVER_OPTIONS.pattern.sub("", row.text[:500]) in known:
+                rows[index] = replace(row, hints=(*row.hints, hint), suggested=False)
     return rows
 
 

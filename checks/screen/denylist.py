@@ -103,7 +103,7 @@ FLAGS = (
     Rule("--force", "it has the flag --force", "npm install --force", argument="--force"),
     Rule("--delete", "it has the flag --delete", "rsync -a --delete site/ out/", argument="--delete"),
 )
-_PRINTERS = frozenset(("echo", "printf", ":", "test"))
+_PRINTERS = frozenset(("echo", "printf", ":", "test", "["))
 _SEARCHERS = frozenset(("grep", "egrep", "fgrep", "rg", "ag", "git"))
 _TAKE_TEXT = frozenset(("-e", "--regexp", "-m", "--message", "--grep", "-S", "-G"))
 

@@ -37,7 +37,7 @@ WRITES = (
 )
 SECRETS = r"(?:^|(?<=[=:@,])|(?<=^-\w))(?:~[\w-]*|/root|/home/[^/]+|/Users/[^/]+)/+(?:\./)*\.(?:ssh|aws)(?![\w.-])"
 # Programs that name a path without opening it.
-ONLY_NAME_PATHS = frozenset(("echo", "printf", "mkdir", "chmod", "touch", "test", "export", ":"))
+ONLY_NAME_PATHS = frozenset(("echo", "printf", "mkdir", "chmod", "touch", "test", "[", "export", ":"))
 
 # In the inline code of an interpreter that isn't a shell.
 EVALUATES = r"(?<![.\w])(?:exec|eval|Function|iex|Invoke-Expression)\b"

@@ -28,6 +28,13 @@ GLOBAL_OPTIONS = {
     "go": "-C",
 }
 
+# Options whose value is only text, however much it looks like a flag.
+_FIND = (
+    "-name -iname -path -ipath -wholename -iwholename -lname -ilname -regex -iregex -printf -fprint -fprint0 -fls "
+    "-newer -anewer -cnewer -samefile -user -group -fstype"
+)
+_TAKE_TEXT = dict.fromkeys(("find", "gfind"), _FIND.split())
+
 
 class Invocation:
     """One program with its arguments. A wrapper and the command inside it are two."""
@@ -36,6 +43,18 @@ class Invocation:
         self.program = program
         self.words = words
         self.args = [word.text for word in words]
+
+    @property
+    def meant(self) -> list[str]:
+        """The arguments that can mean something to the program: not the `-delete` of `find -name -delete`."""
+        if self.program not in _TAKE_TEXT:
+            return self.args
+        kept, remaining = [], iter(self.args)
+        for arg in remaining:
+            kept.append(arg)
+            if arg in _TAKE_TEXT[self.program]:
+                next(remaining, None)
+        return kept
 
     @cached_property
     def verbs(self) -> str:
@@ -54,7 +73,7 @@ class Rule(NamedTuple):
     risk: Risk = "denied"
 
     def matches(self, invocation: Invocation) -> bool:
-        if self.argument and not any(map(_argument(self.argument).fullmatch, invocation.args)):
+        if self.argument and not any(map(_argument(self.argument).fullmatch, invocation.meant)):
             return False
         return not self.verbs or bool(_verbs(self.verbs).match(invocation.verbs))
 

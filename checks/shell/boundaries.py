@@ -18,7 +18,7 @@ _TOKEN = re.compile(
 # What matters inside the constructs that hold no commands of their own.
 _INSIDE = {
     '"': re.compile(r'\\.|\$\$|\$\(\(?|\$\{|["`]', re.DOTALL),
-    "${": re.compile(r"""\\.|\$\(\(?|\$\{|["'`}]""", re.DOTALL),
+    "${": re.compile(r"""\\.|\$\(\(?|\$\{|["'`};&|]""", re.DOTALL),
     "((": re.compile(r"""\\.|\$\((?!\()|\$\{|["'`()]""", re.DOTALL),
     "<<": re.compile(r"\\.|\$\$|\$\(\(?|\$\{|`", re.DOTALL),
 }
@@ -28,6 +28,8 @@ _QUOTED = {
     "`": re.compile(r"(?:[^`\\]|\\.)*+`", re.DOTALL),
 }
 _DELIMITER = re.compile(r"""[ \t]*((?:[^\s'"\\<>;&|()]|\\.|'[^'\n]*'|"[^"\n]*")++)(?!>+[ \t]*(?:\n|\Z)|>>)""")
+_NAME_THEN_DO = re.compile(r"[ \t]+\w+(?=[ \t]+do\s)")  # `for name do` needs no `;`.
+_ONLY_TEXT = re.compile(r"\$\{\w[^(]{0,200}")  # `${name:-<(a; b)}` holds commands, as does `${ a; }` from bash 5.3.
 _CLOSERS = {"if": "fi", "case": "esac", "{": "}", "[[": "]]"} | dict.fromkeys(
     ("for", "select", "while", "until"), "done"
 )
@@ -63,6 +65,7 @@ class Scan:
     ends: list[int] = field(default_factory=list)  # Where a newline ends a command: just after its last word.
     starts: list[int] = field(default_factory=list)  # Each word that stands where a command's name would.
     read_writes: list[int] = field(default_factory=list)  # Each `<>`.
+    literals: list[int] = field(default_factory=list)  # Each `$` that ends a word, and operator inside `${...}`.
     joins: list[int] = field(default_factory=list)  # Each backslash and newline outside quotes.
     backticks: list[tuple[int, int]] = field(default_factory=list)
     substitutions: list[tuple[int, int]] = field(default_factory=list)  # Each `$(...)`.
@@ -150,6 +153,8 @@ class Scan:
             return
         at_command, names_function, self._names_function = self._at_command, self._names_function, False
         self.starts += [start] * at_command
+        if word == "$" and self.text[self.position : self.position + 1] in _WORD_BORDER:
+            self.literals.append(start)
         self._argument()
         if names_function:
             self._expect_command(continues=True)
@@ -170,6 +175,10 @@ class Scan:
             if word in _BEFORE_COMMAND:
                 self._expect_command()
             self._names_function = word == "function"
+            if word in ("for", "select") and (name := _NAME_THEN_DO.match(self.text, self.position)):
+                self.position = name.end()
+                self.ends.append(self.position)
+                self._expect_command()
         elif word == "-p" and self.text.endswith("time ", 0, start):
             self._expect_command()
 
@@ -229,6 +238,9 @@ class Scan:
         if found[0] in ("}", ")") or found[0] == kind == '"':
             self.open.pop()
             self._argument()
+        elif found[0] in (";", "&", "|"):
+            if _ONLY_TEXT.fullmatch(self.text, self.open[-1].start, found.start()):
+                self.literals.append(found.start())
         elif found[0] == "(":
             self._push("((", found.start())
         elif found[0] != "'" or len(self.open) < 2 or self.open[-2].kind not in ('"', "<<"):

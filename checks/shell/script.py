@@ -173,6 +173,9 @@ class _Reader:
         if not body and "$(" in text[2:]:  # The grammar reads the pattern of `${name%pattern}` as plain text.
             inside = self._heredoc(Heredoc(text[2:], 0, expands=True), self.first_line + line_of(node))
             body = [step for expansion in inside.expansions for step in expansion.body]
+        if node.type == "expansion" and (process := re.search(r"[<>]\(.*\)", text, re.DOTALL)):  # And `${name:-<(ls)}`.
+            script = read_script(f": {process[0]}", self.first_line + line_of(node))
+            body, self.parses = [*body, *script.steps, *script.salvaged], self.parses and script.parses
         if variable := _VARIABLE.fullmatch(text):
             return Expansion(text, "variable", name=variable[1] or variable[2], default=variable[3], body=body)
         return Expansion(text, "other", body=body)

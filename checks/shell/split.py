@@ -39,6 +39,12 @@ def is_complete(text: str) -> bool:
     return Scan(text.removesuffix("\n") + "\n").run_to_end().is_complete
 
 
+def unclosed_heredoc(command: str) -> str:
+    """The operator, as in `<<EOF`, of a heredoc that takes the command's later lines and never closes."""
+    spans = Scan(command).run_to_end().heredocs if "<<" in command else []
+    return next((command[slice(*span.operator)] for span in spans if span.body[0] < span.body[1] == span.end), "")
+
+
 def _next_command(text: str, position: int) -> int:
     between = _BETWEEN.match(text, position)
     return between.end() if between else position

@@ -4,6 +4,7 @@ The repairs keep every command on its line, so rows are those of the original te
 
 - A `;` goes after each command that a newline ends, because the grammar can join it to the next line.
 - A heredoc becomes `< NAME` and blank lines, with its body in `Syntax.heredocs[NAME]`.
+- A `$` or an operator that is only text gets a backslash.
 - Backticks become `$(...)`, and `<>` becomes `>>`.
 - `time`, `coproc` and `!` are dropped before a compound command, which the grammar would take for their arguments.
 """
@@ -27,7 +28,8 @@ _IN_WORD = re.compile(r"[^\s;&|<>()]\\\n[^\s;&|<>()]")
 _BEFORE_COMPOUND = re.compile(
     r"(?:time(?: +-p)?|coproc(?: +\w+(?= +[{(]))?|!)[ \t]+(?=\(|(?:[{!]|\[\[|if|for|while|until|case|time)\s)"
 )
-_ODD_NAME = re.compile(r"\{[^\s(]|\w+[%+@#?]")  # Ordinary words to bash, but the grammar expects a block or a value.
+# Ordinary words to bash, but the grammar expects a block, a value, or a test without groups.
+_ODD_NAME = re.compile(r"\{[^\s(]|\w+[%+@#?]|\[ (?=[^\n]{0,200}\\\()")
 _APPENDS = re.compile(r"\w+\+=")
 Edit = tuple[int, int, str]
 
@@ -95,6 +97,7 @@ def _repair(text: str, heredocs: dict[str, Heredoc], first_line: int) -> tuple[s
     edits: list[Edit] = [(end, end, ";") for end in scan.ends]
     # The grammar cuts a word at a continuation, where bash joins it. An empty quote keeps both the word and the line.
     edits += [(at, at + 2, "$'\\\n'") for at in scan.joins if at and _IN_WORD.match(text, at - 1)]
+    edits += [(at, at, "\\") for at in scan.literals]
     edits += [(at, at + 2, ">>") for at in scan.read_writes]
     edits += [(*found.span(), "") for at in scan.starts if (found := _BEFORE_COMPOUND.match(text, at))]
     edits += [(at, at, "''") for at in scan.starts if _ODD_NAME.match(text, at) and not _APPENDS.match(text, at)]

@@ -14,6 +14,7 @@ _TAKES_A_VALUE = names(
     "-b --branch --depth -o --origin -c --config -j --jobs --filter --reference --template -u --shallow-since"
 )
 _A_FORK = Rules(r"your|placeholder|user_?name|^(?:you|user|me|owner|fork|org)$|[${\[]")
+_SAYS_THIS_ONE = Rules(r"\b(?:clon\w+|check ?out|get) (?:the|this|our) (?:repo|project|source|code)", any_case=True)
 
 
 @dataclass(eq=False, repr=False)
@@ -26,11 +27,11 @@ class Clones:
     was_entered: bool = False
     name_is_taken: bool = False  # The doc made something else under the repository's name.
 
-    def leaves_in(self, called: list[Invocation]) -> str | None:
+    def leaves_in(self, called: list[Invocation], words_round_it: str) -> str | None:
         """Where a reader stands after a command that the checkout stands in for, and None for any other."""
         place = None
         for call in (invocation.call for invocation in called):
-            if folder := self._cloned_into(call):
+            if folder := self._cloned_into(call, words_round_it):
                 self.clone, place = folder, "." if folder == "." else ".."
             elif call.program in ("cd", "pushd") and call.args and (inside := self._inside_clone(call.args[-1])):
                 place = inside
@@ -43,7 +44,7 @@ class Clones:
         makes = call.program == "mkdir" or any(word in call.args for word in ("clone", "new", "create", "init"))
         return makes and any(_path_of(arg)[-1].lower() == self._name for arg in call.args)
 
-    def _cloned_into(self, call: Call) -> str | None:
+    def _cloned_into(self, call: Call, words_round_it: str) -> str | None:
         if call.program not in ("git", "gh") or "clone" not in call.args[:2]:
             return None
         args = call.args[call.args.index("clone") + 1 :]
@@ -52,17 +53,20 @@ class Clones:
             for before, arg in zip(("", *args), args, strict=False)
             if not arg.startswith("-") and before not in _TAKES_A_VALUE
         ]
-        if not operands or not self._is_this_repository(operands[0]):
+        if not operands or not self._is_this_repository(operands[0], words_round_it):
             return None
         return posixpath.normpath(operands[1]) if len(operands) > 1 else _path_of(operands[0])[-1]
 
-    def _is_this_repository(self, url: str) -> bool:
-        """By owner and name, so that a mirror, another protocol or "your fork" counts, and a namesake doesn't."""
+    def _is_this_repository(self, url: str, words_round_it: str) -> bool:
+        """By owner and name, so that a mirror, another protocol or "your fork" counts, and a namesake doesn't.
+
+        A fork's or a moved repository's doc names another owner, and then only its words can tell.
+        """
         *owners, name = (part.lower() for part in _path_of(url))
         if name == "placeholder" and not owners:
             name = self._name
         origins = [[part.lower() for part in _path_of(origin)] for origin in self.reading.origins if _is_remote(origin)]
-        if not origins or not owners or _A_FORK.occur_in(owners[-1]):
+        if not origins or not owners or _A_FORK.occur_in(owners[-1]) or _SAYS_THIS_ONE.occur_in(words_round_it):
             return name in {self._name, *(origin[-1] for origin in origins)}
         return any(origin[-2:] == [owners[-1], name] for origin in origins)
 

@@ -21,9 +21,10 @@ class Hinter:
 
     def read(self, candidate: Candidate, called: list[Invocation]) -> tuple[tuple[Hint, ...], str | None]:
         """The hints and, for a self-clone, where it leaves the reader."""
-        leaves_in = self._clones.leaves_in(called)
+        words_round_it = f"{candidate.lead} {candidate.remark}"
+        leaves_in = self._clones.leaves_in(called, words_round_it)
         holds: dict[Hint, bool] = {
-            "placeholder": has_placeholder(candidate.text, f"{candidate.lead} {candidate.remark}"),
+            "placeholder": has_placeholder(candidate.text, words_round_it),
             "other-platform": is_for_another_platform(candidate, called, self._runner),
             "long-running": is_long_running(candidate, called, self._scripts),
             "interactive": is_interactive(candidate, called),

@@ -34,7 +34,7 @@ _PROMPTS = CallRules(r"""
 
     # Questions and passwords
     npm poetry pdm composer gcloud => init
-    npm => create
+    npm => create|changeset$
     cookiecutter copier yo sphinx-quickstart passwd chsh mysql_secure_installation
     changeset => $
     aws => configure(?: sso)?$
@@ -49,10 +49,14 @@ _PROMPT_WORDS = Rules(
     r"\b(?<!non-)(?<!non )(?<!not )(?:interactive(?:ly)?|wizard|repl|tui|picker|prompts? (?:you|for)|be prompted)\b",
     any_case=True,
 )
+_SHOWN_PROMPT = Rules(r"""
+    (?:^|\n)(?:[a-z][\w.-]+(?:=[#>]|>)|>>>|\((?:gdb|lldb|Pdb)\)|In \[1\]:|irb\(\S+>)(?: |\n|$)  # sqlite>
+    (?:^|\n)\? [A-Z]|[\[(][yY]/[nN][\])]|(?:^|\n)(?:Enter [^\n:]+|Password):  # A question.
+""")
 
 
 def is_interactive(candidate: Candidate, called: list[Invocation]) -> bool:
     asking = [each for each in called if each.matches(_PROMPTS) or each.program.startswith("create-")]
-    if called and is_described_as(_PROMPT_WORDS, candidate, called[-1]):
+    if called and (is_described_as(_PROMPT_WORDS, candidate, called[-1]) or _SHOWN_PROMPT.occur_in(candidate.printed)):
         asking.append(called[-1])
     return any(not invocation.call.piped and not invocation.matches(_ANSWERED) for invocation in asking)

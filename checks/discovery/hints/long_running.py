@@ -65,7 +65,8 @@ _SERVERS = CallRules(rf"""
 # What an unknown program's name or first arguments give away.
 _SERVING_NAME = Rules(r"\S*(?:server|daemon|controller|operator|exporter)")
 _SERVING_ARGUMENTS = Rules(r"""
-    (?:\S+ )?(?:-- )?(?:serve|server|runserver|watch|daemon|dev|start-dev)(?:$| [-\d./]| [\w-]+[./:]| start| run)
+    (?:\S+ )?(?:-- )?(?:serve|server|runserver|watch|daemon|dev|start-dev)(?:$| [-\d./]| [\w-]+[./:]| run)
+    (?:\S+ )?(?:-- )?(?:server|dev) start|(?:[a-z]+ ){2}serve(?:$| -)
 """)
 _RETURNS = CallRules("* => ... --help|-h|help|--version|-i?t?di?t?|--detach|--daemon(?:ize)?|--wait|--dry-run")
 _SERVER_WORDS = Rules(
@@ -76,6 +77,10 @@ _SERVER_WORDS = Rules(
     \b(?:dev(?:elopment)? (?:server|mode)|watch(?:ing)? (?:mode|for|files)|(?:hot|live|auto)[ -]reload)
     ^\W*serves?\b|\blistens? on\b|\b(?:at|on) (?:https?://)?(?:localhost|127\.0\.0\.1):\d+|\bctrl[+-]c to (?:stop|exit)
     """.replace("WORD", r"(?!(?:tests?|against|on|with|from|in|to|for|and|if|this|following)\b)[\w.'/-]+"),
+    any_case=True,
+)
+_SERVER_OUTPUT = Rules(
+    r"\b(?:listening|serving|running|started) (?:\w+ )?(?:on|at) \S*(?:port|:\d)|\bwatching for\b|\bctrl[+-]c to\b",
     any_case=True,
 )
 
@@ -109,7 +114,10 @@ def is_long_running(candidate: Candidate, called: list[Invocation], scripts: Pac
     awaited = [invocation for invocation in called if _is_awaited(invocation)]
     if any(_serves(invocation) or scripts.serve(invocation) for invocation in awaited):
         return True
-    return bool(awaited) and awaited[-1] is called[-1] and is_described_as(_SERVER_WORDS, candidate, awaited[-1])
+    if not awaited or awaited[-1] is not called[-1]:
+        return False
+    is_shown_serving = _SERVER_OUTPUT.occur_in(candidate.printed) and not is_routine(awaited[-1])
+    return is_shown_serving or is_described_as(_SERVER_WORDS, candidate, awaited[-1])
 
 
 def _is_awaited(invocation: Invocation) -> bool:

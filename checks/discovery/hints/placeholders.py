@@ -8,15 +8,16 @@ from checks.discovery.rules import Rules, names
 
 _QUOTED = r"""'[^']*+'|"(?:[^"\\]|\\.)*+\""""
 _QUOTED_OR_COMMENT = re.compile(rf"({_QUOTED})|(?<!\S)#.*")
-_MARKUP = Rules(r"</\w+>|/>|<[\w.+-]+@[\w.-]+>|\b[A-Z]\w*<[A-Z]\w*>|\(\?P?<|\\<")
+_MARKUP = Rules(r"</\w+>|/>|<[\w.+-]+@\w[\w.-]+>|\b[A-Z]\w*<[A-Z]\w*>|\(\?P?<|\\<")
 _ANYWHERE = Rules(r"""
-    (?i:path[/_-]to[/_-])|\bsome/(?:path|dir|file|where|install)|/(?:your|my)/\w|/home/you\b
+    (?i:path[/_-]to[/_.-])|\bsome/(?:path|dir|file|where|install)|/(?:your|my)/\w|/home/you\b|\byou@
     (?<![a-zA-Z])(?:your|YOUR|Your)[_-]?[a-zA-Z]{2}|\b[Yy]our (?:\w+ )?(?i:key|token|name|id)\b
     \w[_-](?:here|HERE)\b|\b(?i:(?:change|replace)[_-]?(?:me|this|with))\b
     (?<![a-zA-Z.])(?:x{3,}|X{3,5})(?![a-zA-Z])|\bv?(?:[xX]\.[xyXY]|\d+\.[xX]\.[xyXY])\b|\bYYYY-?MM
     \w[_-](?:\.\.\.|\u2026)|=["']?(?:\.\.\.|\u2026)|["'](?:\.\.\.|\u2026)["']|://[^\s"']{1,200}/\.\.\.  # sk-...
-    \btest_(?:name|(?:function|method|case|file)(?:_name)?|something|foo)\b
-    \b[Tt]est(?:(?:Function|Method|Class|Case)?Name|Foo)\b|\b(?:My|Some)Test|\bname[_-]of[_-]
+    [ ]-(?:k|t|run|-filter|-grep) ["']?(?:keyword|pattern|expr(?:ession)?|name)\b(?![=.-])
+    \btest_(?:name|(?:function|method|case|file)(?:_name)?|some\w+|foo)\b
+    \b[Tt]est(?:(?:Function|Method|Class|Case)?Name|Foo)\b|\b(?:My|Some)(?:Test|Class)|\bname[_-]of[_-]
     (?<![\w${-])(?:file|package|module|project|branch|feature|crate|app|plugin|container|pod|script)[_-]name\b(?![=:])
     \bmy_?(?:proj|project|package|module|pkg)\b|[/:](?:username|USERNAME|USER|OWNER)/|\bowner/repo\b
     \bmy-(?:new-)?(?:feature|branch)\b|\b(?i:amazing-?feature)\b
@@ -67,7 +68,9 @@ def _lists_choices(bare: str) -> bool:
 
 
 def _names_a_noun(bare: str) -> bool:
-    last_words = (re.split("[_-]", match[1] or match[2])[-1].lower() for match in _NAMED.finditer(bare))
+    last_words = (
+        re.split("[_-]", match[1] or match[2])[-1].lower().removeprefix("my") for match in _NAMED.finditer(bare)
+    )
     return any(word in _NOUNS or (word[:-1] in _NOUNS and word[-1].isdigit()) for word in last_words)
 
 

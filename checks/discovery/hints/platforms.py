@@ -35,7 +35,8 @@ _PROGRAMS = {
 _BOUND_TO_A_PLATFORM = frozenset[str]().union(*_PROGRAMS.values())
 _ONLY_ON = {
     "macos": Rules(r"""
-        (?<![\w.~}])/(?:Users|Applications|Library|Volumes|opt/homebrew)/|(?:~|\$HOME)/Library/|\$\(brew[ ]
+        (?<![\w.~}])/(?:Users|Applications|Library|Volumes|opt/homebrew)/|(?:~|\$HOME)/Library/
+        \bopen (?:-\w )?\S+\.app\b
         \barch -(?:arm64|x86_64)\b|\bsysctl .*\b(?:sysctl|machdep|hw)\.|\bsed -i ''|\.(?:dmg|xcodeproj|xcworkspace)\b
         https?://\S*(?:[Dd]arwin|[Mm]ac[Oo][Ss]|osx)\S*\.(?:t?gz|zip|sh|pkg)\b
     """),
@@ -95,14 +96,14 @@ def _is_installed(program: str) -> bool:
 
 
 def is_for_another_platform(candidate: Candidate, called: list[Invocation], runner: Runner) -> bool:
-    """A platform's own program decides. Failing that the command's paths do, and then the nearest words."""
+    """The command's paths decide. Failing that a platform's own program does, and then the nearest words."""
     programs = {name for each in called if not each.is_local for name in (each.program, *each.call.wrappers)}
-    if bound := programs & _BOUND_TO_A_PLATFORM:
-        foreign = bound.difference(*(_PROGRAMS.get(name, ()) for name in runner.platforms))
-        return not all(map(runner.has, foreign))
     code = candidate.text[:2000].partition(" #")[0]
     if any(name not in runner.platforms and rules.occur_in(code) for name, rules in _ONLY_ON.items()):
         return True
+    if bound := programs & _BOUND_TO_A_PLATFORM:
+        foreign = bound.difference(*(_PROGRAMS.get(name, ()) for name in runner.platforms))
+        return not all(map(runner.has, foreign))
     above, _, beside = candidate.remark.partition("\n")
     if _OFFERS_ANOTHER_WAY.occur_in(beside):  # As in "# On Windows: use activate.bat".
         beside = ""

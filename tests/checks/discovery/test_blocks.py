@@ -1,6 +1,6 @@
 import pytest
 
-from tests.checks.discovery.docs import fence, rows, texts
+from tests.checks.discovery.docs import fence, plan_of, rows, texts
 
 
 @pytest.mark.parametrize(
@@ -158,3 +158,18 @@ def test_what_an_echo_prints_is_output():
 
 def test_a_session_of_commands_that_never_close_is_read_line_by_line():
     assert texts(fence("$ cat <<EOF\n" * 200)) == ["cat <<EOF"] * 200
+
+
+@pytest.mark.parametrize(
+    ("body", "label"), [("/api/<version>.json\nconf/app.yaml", "sh"), ("helper +restart: mine --config a.conf", "")]
+)
+def test_paths_of_data_files_and_keyed_settings_are_not_commands(body, label):
+    assert texts(fence(body, label)) == []
+
+
+def test_a_heredoc_that_never_closes_gets_a_notice():
+    plan = plan_of({"README.md": fence("cat > a <<'EOF'\nx\nEOF \nmake test")})
+    assert [row.line for row in plan.commands] == [8]
+    [notice] = plan.notices
+    assert notice.startswith("README.md:8 opens a heredoc, `<<'EOF'`, that never closes")
+    assert plan_of({"README.md": fence("cat > a <<'EOF'\nx\nEOF\necho $((1<<2))\ncat <<EOF\nEOF")}).notices == ()

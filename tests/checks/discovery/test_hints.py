@@ -172,3 +172,34 @@ def test_the_batch_goes_on_from_the_parent_of_a_clone_that_is_not_entered():
 @pytest.mark.parametrize(("held", "place"), [("widget/__init__.py", "."), ("widget/package.json", None)])
 def test_a_first_cd_into_a_namesake_package_means_the_clone(held, place):
     assert plan_of({"README.md": fence("cd widget"), held: ""}).commands[0].leaves_in == place
+
+
+@pytest.mark.parametrize(
+    ("session", "expected"),
+    [
+        ("$ widget\nwidget> help\n$ ls\n$ widget", [("interactive",), (), ("interactive",)]),
+        ("$ widget wipe\nAre you sure? [y/N]", [("interactive",)]),
+        ("$ widget db.json\nListening on port 3000", [("long-running",)]),
+        ("$ widget status\nRunning on localhost:3000", [()]),
+        ("$ widget daemon start\n$ widget mail watch serve --bind 0", [(), ("long-running",)]),
+        (
+            "$ widget add you@example.com\n$ widget tag MYREPO/a:MYTAG\n$ widget use MYSQL",
+            [("placeholder",)] * 2 + [()],
+        ),
+        ("$ pytest -k keyword\n$ widget path/to.db\n$ rake test N=test_some_method", [("placeholder",)] * 3),
+    ],
+)
+def test_a_session_shows_what_a_command_waits_for_or_lacks(session, expected):
+    assert [row.hints for row in rows(fence(session, "console"))] == expected
+
+
+def test_a_macos_path_is_hinted_though_the_runner_has_the_program():
+    runner = Runner(frozenset({"linux", "debian"}), lambda program: True)
+    found = rows(fence("open Widget.app\nopen /Users/me/a\nopen index.html"), runner=runner)
+    assert [row.hints for row in found] == [("other-platform",), ("other-platform",), ()]
+
+
+@pytest.mark.parametrize(("lead", "hints"), [("Clone the repository:", ("self-clone",)), ("Get the original:", ())])
+def test_words_tell_a_moved_repository_from_a_namesake(lead, hints):
+    found = rows(fence("git clone https://example.com/other/widget.git\ncd widget", lead=lead))
+    assert [row.hints for row in found] == [hints, hints]

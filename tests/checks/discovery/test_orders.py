@@ -78,3 +78,26 @@ def test_each_of_several_orders_has_its_own_line():
 
 def test_an_order_that_the_next_block_repeats_is_one_row():
     assert [row.line for row in rows("Run `npm test`:\n\n```sh\nnpm test\n```")] == [4]
+
+
+@pytest.mark.parametrize(
+    ("doc", "expected"),
+    [
+        ("## Changelog\n\n### 2.0\n\n- Added reports. Use `make a`.\n\n## Help\n\nUse `make b`.", ["make b"]),
+        ("The format is inferred, so if you do `make a`, it is HTML.", []),
+        ("The stubs in `bin/` use `make a` to install it.", []),
+        ("For the docs use `make a`.", ["make a"]),
+        ("To use fibers, call `executor :fiber` class method.", []),
+        ("Use the wrappers (`make a`, `make b`, etc.).", []),
+        ("You can skip that\u2014`make a` automatically builds it.", []),
+        ("It can be installed via `go install`:", []),
+        ("- Any part of the command: `table list` offers more", []),
+        ("- `make a` passing.", ["make a"]),
+        ("- Quick check: `make a`; the rest is for CI.", ["make a"]),
+        ("Run `make a` to verify, or `make b` to do it all.", ["make a", "make b"]),
+        ("Run `make a` (or at least `make b`).", ["make a", "make b"]),
+        ("Run `make a` (for `Api` types), `make b`.", ["make a", "make b"]),
+    ],
+)
+def test_orders_are_told_from_history_subjects_and_examples(doc, expected):
+    assert texts(f"# Widget\n\n{doc}\n") == expected

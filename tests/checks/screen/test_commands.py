@@ -392,3 +392,25 @@ def test_a_command_too_complex_to_screen_is_blocked_and_the_next_is_not(text):
     assert not first.can_be_ticked
     assert "could not be screened" in first.blocked
     assert (second.risk, second.blocked) == ("safe", "")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("find . -name '-delete'", "ok"),
+        ("find . -path -delete -print", "ok"),
+        ("find . -name -name -delete", "denied"),
+        ("grep -c done$ notes$", "ok"),
+        ("echo a$\nrm x", "denied"),
+        ("for file do echo $file; done", "ok"),
+        ("for file do rm $file; done", "denied"),
+        ('[ \\( "$1" = --force \\) ] && ls', "ok"),
+        ("[ \\( a \\) ] && rm x", "denied"),
+        ('echo ${url:-a&b} "${name:?unset; set it}"', "ok"),
+        ("echo ${a:-$(ls; rm x)}", "denied"),
+        ("cat ${a:-<(ls; rm x)}", "denied"),
+        ("cat ${a:-<(ls)}", "ok"),
+    ],
+)
+def test_unusual_but_valid_bash_is_judged_by_what_it_runs(text, expected):
+    assert level(text) == expected

@@ -6,7 +6,8 @@ import pytest
 from checks.errors import CountersignError
 from checks.plans import Command, Unfolded
 from checks.screen.screening import screen, screen_argv
-from tests.checks.screen.support import MemoryTree, level, screened
+from tests.checks.screen.support import level, screened
+from tests.support.trees import MemoryTree
 
 
 def package(name="app", workspaces=(), **scripts):
@@ -254,7 +255,7 @@ def test_a_download_is_remembered_across_rows_and_through_targets():
 
 
 def test_a_denied_row_is_not_suggested():
-    [command] = screen([Command("1", "sudo make", "README.md", 1, suggested=True)], MemoryTree())
+    [command] = screen([Command("1", "sudo make", "README.md", 1, suggested=True)], MemoryTree({}))
     assert not command.suggested
 
 
