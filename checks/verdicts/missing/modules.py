@@ -32,7 +32,8 @@ def missing_python_module(failure: Failure, clue: Clue) -> Verdict | None:
     if top in sys.stdlib_module_names and module == top:
         return Verdict("environment", f"The runner's Python was built without `{top}`. Install a complete one.")
     if row := missed(failure, lambda row: installs(row.command, top)):
-        return row.verdict(f"`{top}` from")
+        tried = missed_step(failure, "python-deps")
+        return (tried if tried and tried.failed and not row.failed else row).verdict(f"`{top}` from")
     if verdict := runners_own_tool(failure):
         return verdict
     if source := _own_module(failure, top):

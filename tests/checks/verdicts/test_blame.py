@@ -286,6 +286,13 @@ EARLIER = {
     ),
     "failed cd": (MAKEFILE, fails("cd a", no_file("bash: cd: a")), fails("make html", no_rule("html")), "the `cd`"),
     "placeholder cd": ({}, skipped("cd <app>", hints=("placeholder",)), fails("make", NO_MAKEFILE), "the `cd`"),
+    "install that was tried": (
+        PYPROJECT,
+        fails("pip install -e .", OFFLINE),
+        skipped("pip install widget"),
+        fails("pytest", no_module("widget")),
+        "Fix that row first",
+    ),
     "denied cd": (MAKEFILE, skipped("rm -rf a && cd b"), fails("make", COMPILE_ERROR), "the `cd`"),
     "variable": ({}, skipped("export KEY=<key>"), fails("./a", "./a: line 2: KEY: unbound variable"), "`KEY`"),
     "server": ({}, skipped("python -m http.server"), REFUSED, "the server"),
