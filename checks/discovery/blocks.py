@@ -24,6 +24,7 @@ _FOREIGN_LABELS = names("""
 _ALSO_VERBS = names("make set open find go just use run see watch serve sort export source code time less")
 _FENCE = re.compile(r"^[ \t]*(?:```|~~~\w)", re.MULTILINE)
 _COMPOUND = Rules(r"(?s:for \w+ in .*\bdo\b|(?:if|while) .*\b(?:then|do)\b.*\b(?:fi|done)\b)|\. \S+/")
+_CAPTURE = re.compile(r'^\w+="?\$\(')  # `name=$(command)` is known by its command.
 _TRAILING_COMMENT = re.compile(r"""\s#\s*([^'"\n]*+(?:'[^'"\n]*+)?)$""")
 _SETTING = Rules(r"""\w+=(?:"[^"$]*"|'[^']*'|<[^<>]*>|[^\s$`"'])*+(?:\s+#.*)?""")
 _START_UP_LINE = Rules(r"(?:export|alias|source|\.|\[+|eval|if|function|autoload|complete) |compinit|\w+=|[\w-]+ ?\(\)")
@@ -179,7 +180,7 @@ def _indent(line: str) -> int:
 
 
 def _is_recognised(text: str, programs: Programs) -> bool:
-    words = command_words(text[:1000])
+    words = command_words(_CAPTURE.sub("", text[:1000]))
     if not words or lookalike(text) or reads_as_a_sentence(text):
         return False
     if len(words) == 1 or words[1].startswith("#"):

@@ -44,7 +44,8 @@ def discover(tree: Tree, reading: Reading, runner: Runner | None = None) -> Plan
                 f"the plan is at its limit of {limits.PLAN_COMMANDS}."
             )
         notices += _unclosed_heredocs(doc, candidates)
-        commands += rows_of(doc, candidates, Hinter(tree, reading, runner or this_runner()), is_utf8=is_utf8)
+        hinter = Hinter(tree, reading, runner or this_runner(), passages)
+        commands += rows_of(doc, candidates, hinter, is_utf8=is_utf8)
         why_empty.append(_why_empty(doc, passages))
     if files and not commands:
         notices += [

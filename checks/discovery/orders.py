@@ -22,7 +22,7 @@ _UNFINISHED = Rules(r"""
     (?:uv|poetry|pipenv|pdm|hatch|npm|pnpm|bun|docker|mise|pixi|go) run
     (?:uv|poetry|pnpm|yarn|bun|cargo|git) add
     (?:python3? -m |uv )?pip3? install(?: -\S+)?|uv pip|python3? -m|docker compose|bundle exec|go get|git clone
-    (?:go|gem) install|.*:\*
+    (?:go|gem) install|\S*sh -c|.*:\*
     kubectl apply|(?:set|export|alias) [^=]+|(?:watch|eval|open|exec|source) (?:[<\[@]|\.\.\.).*
 """)
 

@@ -6,7 +6,9 @@ from checks.discovery.hints.interactive import is_interactive
 from checks.discovery.hints.long_running import PackageScripts, is_long_running
 from checks.discovery.hints.placeholders import has_placeholder
 from checks.discovery.hints.platforms import Runner, is_for_another_platform, needs_docker
+from checks.discovery.hints.purpose import Purpose
 from checks.discovery.invocations import Invocation
+from checks.discovery.passages import Passage
 from checks.plans import Hint, Reading
 from checks.trees import Tree
 
@@ -14,7 +16,8 @@ from checks.trees import Tree
 class Hinter:
     """Reads one doc's commands, in order."""
 
-    def __init__(self, tree: Tree, reading: Reading, runner: Runner) -> None:
+    def __init__(self, tree: Tree, reading: Reading, runner: Runner, passages: list[Passage]) -> None:
+        self._purpose = Purpose(reading.repo.rpartition("/")[2].lower(), passages)
         self._runner = runner
         self._clones = Clones(reading, tree)
         self._scripts = PackageScripts(tree)
@@ -26,8 +29,9 @@ class Hinter:
         holds: dict[Hint, bool] = {
             "placeholder": has_placeholder(candidate.text, words_round_it),
             "other-platform": is_for_another_platform(candidate, called, self._runner),
-            "long-running": is_long_running(candidate, called, self._scripts),
-            "interactive": is_interactive(candidate, called),
+            "long-running": is_long_running(candidate, called, self._scripts)
+            or self._purpose.gives("long-running", called),
+            "interactive": is_interactive(candidate, called) or self._purpose.gives("interactive", called),
             "needs-docker": needs_docker(called, self._runner),
             "self-clone": leaves_in is not None,
         }

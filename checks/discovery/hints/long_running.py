@@ -68,13 +68,16 @@ _SERVING_ARGUMENTS = Rules(r"""
     (?:\S+ )?(?:-- )?(?:serve|server|runserver|watch|daemon|dev|start-dev)(?:$| [-\d./]| [\w-]+[./:]| run)
     (?:\S+ )?(?:-- )?(?:server|dev) start|(?:[a-z]+ ){2}serve(?:$| -)
 """)
-_RETURNS = CallRules("* => ... --help|-h|help|--version|-i?t?di?t?|--detach|--daemon(?:ize)?|--wait|--dry-run")
+_RETURNS = CallRules(r"""
+    * => ... --help|-h|help|--version|-i?t?di?t?|--detach|--daemon(?:ize)?|--wait|--dry-run
+    * => (?:-[vV]|(?:\w+ ){0,2}(?:init|status|stop|daemon restart))$
+""")
 _SERVER_WORDS = Rules(
     r"""
     \b(?:start|launch|run|spin|boot|fire)\w*(?: up)? (?:WORD ){0,4}(?:server|daemon|watcher|proxy|gateway)\b(?! tests?)
     \b(?:start|launch|run|spin)\w*(?: up)? (?:WORD ){0,4}(?:web ?app|web ui|web interface|dashboard|backend|frontend)\b
     \b(?:start|launch)(?:s|es)? (?:the|your) (?:WORD )?(?:app|application|service|api|site|bot|worker)\b
-    \b(?:dev(?:elopment)? (?:server|mode)|watch(?:ing)? (?:mode|for|files)|(?:hot|live|auto)[ -]reload)
+    \b(?:dev(?:elopment)? (?:server|mode)|server mode|watch(?:ing)? (?:mode|for|files)|(?:hot|live|auto)[ -]reload)
     ^\W*serves?\b|\blistens? on\b|\b(?:at|on) (?:https?://)?(?:localhost|127\.0\.0\.1):\d+|\bctrl[+-]c to (?:stop|exit)
     """.replace("WORD", r"(?!(?:tests?|against|on|with|from|in|to|for|and|if|this|following)\b)[\w.'/-]+"),
     any_case=True,

@@ -13,7 +13,7 @@ _ANYWHERE = Rules(r"""
     (?i:path[/_-]to[/_.-])|\bsome/(?:path|dir|file|where|install)|/(?:your|my)/\w|/home/you\b|\byou@
     (?<![a-zA-Z])(?:your|YOUR|Your)[_-]?[a-zA-Z]{2}|\b[Yy]our (?:\w+ )?(?i:key|token|name|id)\b
     \w[_-](?:here|HERE)\b|\b(?i:(?:change|replace)[_-]?(?:me|this|with))\b
-    (?<![a-zA-Z.])(?:x{3,}|X{3,5})(?![a-zA-Z])|\bv?(?:[xX]\.[xyXY]|\d+\.[xX]\.[xyXY])\b|\bYYYY-?MM
+    (?<![a-zA-Z.])(?:x{3,}|X{3,5})(?![a-zA-Z])|\bv?(?:[xX]\.[xyXY]|\d+\.[xX]+\.[xyXY])\b|\bYYYY-?MM
     \w[_-](?:\.\.\.|\u2026)|=["']?(?:\.\.\.|\u2026)|["'](?:\.\.\.|\u2026)["']|://[^\s"']{1,200}/\.\.\.  # sk-...
     [ ]-(?:k|t|run|-filter|-grep) ["']?(?:keyword|pattern|expr(?:ession)?|name)\b(?![=.-])
     \btest_(?:name|(?:function|method|case|file)(?:_name)?|some\w+|foo)\b

@@ -173,3 +173,10 @@ def test_a_heredoc_that_never_closes_gets_a_notice():
     [notice] = plan.notices
     assert notice.startswith("README.md:8 opens a heredoc, `<<'EOF'`, that never closes")
     assert plan_of({"README.md": fence("cat > a <<'EOF'\nx\nEOF\necho $((1<<2))\ncat <<EOF\nEOF")}).notices == ()
+
+
+def test_an_unlabelled_block_may_open_by_capturing_a_known_command():
+    assert texts(fence("sum=$(cat a | sha256sum)\nwidget --sum $sum", "")) == [
+        "sum=$(cat a | sha256sum)",
+        "widget --sum $sum",
+    ]

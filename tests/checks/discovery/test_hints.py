@@ -203,3 +203,32 @@ def test_a_macos_path_is_hinted_though_the_runner_has_the_program():
 def test_words_tell_a_moved_repository_from_a_namesake(lead, hints):
     found = rows(fence("git clone https://example.com/other/widget.git\ncd widget", lead=lead))
     assert [row.hints for row in found] == [hints, hints]
+
+
+@pytest.mark.parametrize(
+    ("opening", "hints"),
+    [
+        ("Widget is a small, fast HTTP server.", ("long-running",)),
+        ("A friendly TUI for your disks.", ("interactive",)),
+        ("Widget is a web server framework.", ()),
+        ("Widget counts words.", ()),
+    ],
+)
+def test_the_opening_words_say_what_the_projects_own_program_is(opening, hints):
+    block = "widget\nwidget -p 80 site/\nwidget check\nwidget --version\nwidget &\nother -p 80"
+    found = rows(f"# Widget\n\n{opening}\n\n## Usage\n\n```sh\n{block}\n```\n")
+    assert [row.hints for row in found] == [hints, hints, (), (), (), ()]
+
+
+@pytest.mark.parametrize(
+    ("text", "hints"),
+    [
+        ("air", ("long-running",)),
+        ("air -v", ()),
+        ("air init", ()),
+        ("openssl req -new -x509 -out a.pem", ("interactive",)),
+        ("openssl req -new -subj /CN=a -out a.pem", ()),
+    ],
+)
+def test_arguments_decide_whether_a_program_waits(text, hints):
+    assert [row.hints for row in rows(fence(text))] == [hints]
