@@ -77,10 +77,10 @@ class Delivery(models.Model):
         PLANNED = "planned", "Plan requested"
         PING = "ping", "Ping"
         REPLAYED = "replayed", "Already delivered"
-        TAG = "tag", "Ignored: not a branch"
-        DELETED = "deleted", "Ignored: branch deleted"
-        UNWATCHED = "unwatched", "Ignored: branch not watched"
-        OTHER = "other", "Ignored: not a push"
+        TAG = "tag", "Not a branch"
+        DELETED = "deleted", "Branch deleted"
+        UNWATCHED = "unwatched", "Not watched"
+        OTHER = "other", "Not a push"
         MALFORMED = "malformed", "Could not be read"
 
     repository = models.ForeignKey(Repository, models.CASCADE, related_name="deliveries")

@@ -2,6 +2,8 @@
 
 import logging
 import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
 from datetime import timedelta
 from functools import partial
 
@@ -79,17 +81,34 @@ def _attempt(message: Message) -> dict[str, object]:
         return {"state": State.WITHHELD, "error": "By the time it was sent, its recipient could no longer have it."}
     try:
         if isinstance(recipient, Destination):
-            url = decrypt(recipient.encrypted, "The destination's URL")
-            connection.close()  # A slow destination must not keep one of the pool's connections.
-            notify(url, message, TIMEOUT_SECONDS)
+            _in_time(partial(notify, decrypt(recipient.encrypted, "The destination's URL"), message))
         else:
-            send_mail(recipient.email, message, TIMEOUT_SECONDS)
+            _in_time(partial(send_mail, recipient.email, message, TIMEOUT_SECONDS))
     except CountersignError as error:
         return _after_failure(message, str(error))
     except Exception:
         logger.exception("Message %s could not be sent", message.pk)
         return _after_failure(message, "It failed unexpectedly. The scheduler's log has the cause.")
     return {"state": State.SENT, "error": ""}
+
+
+def _in_time(send: Callable[[], None]) -> None:
+    """A socket's timeout doesn't end a server that answers a byte at a time, so the whole try has a deadline."""
+    outcome: Future[None] = Future()
+
+    def attempt() -> None:
+        try:
+            send()
+        except Exception as error:
+            outcome.set_exception(error)
+        else:
+            outcome.set_result(None)
+
+    connection.close()  # A slow recipient must not keep one of the pool's connections.
+    threading.Thread(target=attempt, daemon=True).start()
+    if not wait([outcome], TIMEOUT_SECONDS).done:
+        raise CountersignError(f"It did not answer within {TIMEOUT_SECONDS:g} seconds.")
+    outcome.result()
 
 
 def _recipient(message: Message) -> Destination | User | None:

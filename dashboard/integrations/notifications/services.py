@@ -27,18 +27,17 @@ def service_of(url: str) -> str:
     return str(service.service_name)[:100]
 
 
-def notify(url: str, message: Message, seconds: float) -> None:
+def notify(url: str, message: Message) -> None:
     from apprise import Apprise, AppriseAsset
 
-    # A redirect would carry the message somewhere that no admin chose.
-    asset = AppriseAsset(app_id="Countersign", app_desc="Countersign", http_redirects=False)
+    # A redirect would carry the message somewhere that no admin chose. With a deadline of its own, Apprise would
+    # send from one small pool of threads, which a few silent destinations could fill.
+    asset = AppriseAsset(app_id="Countersign", app_desc="Countersign", http_redirects=False, service_timeout=0)
     sender = Apprise(asset=asset)
     if service := Apprise.instantiate(url, asset):
         sender.add(service)
     kind = _TYPES.get(message.topic, "info")
-    with sender.notify(message.body, message.title, kind, body_format="text", timeout=seconds) as result:
-        if result.timeout_count:
-            raise CountersignError(f"It did not answer within {seconds:g} seconds.")
+    with sender.notify(message.body, message.title, kind, body_format="text") as result:
         if not result:
             reasons = " ".join(dict.fromkeys(entry.message for entry in result.logs()))
             raise CountersignError(without_secrets(reasons, url) or "Apprise could not send it, and gave no reason.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.conf import settings
 
+from checks.reports.wording import counted
 from dashboard.integrations.models import Message, Topic
 from dashboard.integrations.notifications.inert import inert
 from dashboard.runs.models import Plan, Result, Run
@@ -28,7 +29,7 @@ def waiting(plan: Plan) -> Notice:
     who = inert(plan.requested_by.username) if plan.requested_by else _REQUESTERS.get(plan.via, "Someone")
     ticked, warnings = (plan.batch.ticked, plan.batch.warnings) if plan.batch else (0, 0)
     lines = [
-        f"{who} asked to check {_subject(plan)}: {_counted(ticked, 'command')}, {_counted(warnings, 'warning')}.",
+        f"{who} asked to check {_subject(plan)}: {counted(ticked, 'command')}, {counted(warnings, 'warning')}.",
         "Nothing runs until it is approved.",
         "",
         f"Read and decide: {_link('plan', plan.pk)}",
@@ -38,11 +39,11 @@ def waiting(plan: Plan) -> Notice:
 
 def broken(run: Run, results: Sequence[Result]) -> Notice:
     verb = "fails" if len(results) == 1 else "fail"
-    return Notice(Topic.BROKEN, f"{_place(run)}: {_counted(len(results), 'command')} newly {verb}", _list(run, results))
+    return Notice(Topic.BROKEN, f"{_place(run)}: {counted(len(results), 'command')} newly {verb}", _list(run, results))
 
 
 def fixed(run: Run, results: Sequence[Result]) -> Notice:
-    return Notice(Topic.FIXED, f"{_place(run)}: {_counted(len(results), 'command')} recovered", _list(run, results))
+    return Notice(Topic.FIXED, f"{_place(run)}: {counted(len(results), 'command')} recovered", _list(run, results))
 
 
 def _list(run: Run, results: Sequence[Result]) -> str:
@@ -63,10 +64,6 @@ def _place(of: Plan | Run) -> str:
 
 def _subject(of: Plan | Run) -> str:
     return f"the {f'{of.phase} gates' if of.phase else 'docs'} at {of.commit[:7]}"
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _link(page: str, pk: int) -> str:

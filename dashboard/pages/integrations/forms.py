@@ -16,6 +16,7 @@ def _phase_field() -> forms.ChoiceField:
 class ScheduleForm(forms.Form):
     cron = forms.CharField(
         label="When",
+        initial="0 6 * * *",
         help_text="In cron's five fields: `0 6 * * 1-5` is 06:00 on weekdays. `@daily` and `@weekly` work too.",
         widget=forms.TextInput({**VERBATIM, "class": "mono"}),
     )
@@ -49,12 +50,18 @@ class WebhookForm(forms.Form):
         return [name.rstrip(",") for name in self.cleaned_data["branches"].split()]
 
 
+class RepositoryField(forms.ModelChoiceField[Repository]):
+    def label_from_instance(self, repository: Repository) -> str:
+        """With its URL, since two may share a name."""
+        return f"{repository.name} ({repository.url})"
+
+
 class DestinationForm(forms.Form):
     name = forms.CharField(help_text="Members see it on the repositories that it hears of.")
     url = secret_field(
         "Apprise URL", "A Slack or Discord webhook's address, `jsons://HOST/PATH`, or any other. It is not shown again."
     )
-    repository = forms.ModelChoiceField(
+    repository = RepositoryField(
         Repository.objects.all(), label="About", required=False, empty_label="All but restricted repositories"
     )
     topics = forms.MultipleChoiceField(

@@ -1,4 +1,4 @@
-import base64
+import os
 import re
 from datetime import timedelta
 
@@ -20,6 +20,7 @@ from dashboard.runs.ending import end_run
 from dashboard.runs.models import Run
 from dashboard.runs.records import WORKER
 from dashboard.runs.signals import plan_waiting
+from tests.dashboard.integrations.servers import self_signed
 from tests.support.dashboard import approved, planned, registered
 from tests.support.repositories import readme
 from tests.support.waiting import wait_until
@@ -96,6 +97,23 @@ def test_no_text_stays_able_to_mention_link_or_break_a_line(parts):
     assert len(text) <= 61
 
 
+@pytest.mark.parametrize(
+    ("url", "endpoint"),
+    [
+        ("slack://T1AAAAAAA/B1AAAAAAA/CCCCCCCCCCCCCCCCCCCCCCCC", "slack.NotifySlack.webhook_url"),
+        (f"discord://{'1' * 18}/{'t' * 64}", "discord.NotifyDiscord.notify_url"),
+    ],
+)
+def test_chat_services_get_our_link_whole_and_no_mention(admin, repository, receiver, monkeypatch, url, endpoint):
+    destinations.add_destination(admin, "Chat", url)
+    monkeypatch.setattr(f"apprise.plugins.{endpoint}", f"http://{receiver.address}")
+    announce(repository, "@everyone<!channel>")
+    send_all()
+    (sent,) = map(str, receiver.received)
+    assert f"/plans/{repository.plans.get().pk}/" in sent
+    assert ("everyone" in sent, "@" in sent, "<" in sent, "&lt;" in sent) == (True, False, False, False)
+
+
 def test_plain_commands_read_as_they_are():
     assert inert("cd ../docs && make -j2 test_all") == "cd ../docs && make -j2 test_all"
 
@@ -125,11 +143,13 @@ def test_a_restricted_repository_reaches_its_own_destinations_and_owners_who_see
     assert sorted(withheld) == ["everything", "outsider"]
 
 
-def test_a_silent_destination_holds_up_no_other_nor_a_second_scheduler(add, repository, receiver, monkeypatch):
-    silent, _ = add("stall?rto=60"), add()
+def test_silent_destinations_hold_up_no_other_nor_a_second_scheduler(add, repository, receiver, monkeypatch):
+    many = min(32, os.cpu_count() + 4) + 1  # More than a thread pool of the usual size would hold.
+    silent, *_ = [add("stall?rto=60") for _ in range(many)]
+    add()
     announce(repository)
     senders = outbox.send_due_messages()
-    wait_until(receiver.stalled.is_set)
+    wait_until(lambda: len(receiver.stalled) == many, seconds=20)
     wait_until(Message.objects.filter(state="sent").exists)
     monkeypatch.setattr(outbox, "_senders", {})
     announce(repository)
@@ -207,26 +227,32 @@ def test_a_destination_needs_a_name_a_usable_url_and_a_topic(admin, terms):
         destinations.add_destination(admin, **{"name": "Chat", "url": "json://chat.invalid", **terms})
 
 
-def test_a_refused_mailbox_holds_up_no_other(repository, mailbox, settings):
-    settings.SMTP_URL = f"smtp://sender:p%40ss@{mailbox.address}"
+def test_a_refused_mailbox_holds_up_no_other(repository, mailbox):
     owner(repository, "gone")
     owner(repository, "keeper")
     announce(repository)
     send_all()
     assert [letter["To"] for letter in mailbox.received] == ["keeper@example.com"]
     assert Message.objects.get(recipient="gone").error == "The mail server refused it: 550 no such mailbox"
-    assert base64.b64decode(mailbox.logins[0]) == b"\0sender\0p@ss"
 
 
 @pytest.mark.parametrize("scheme", ["smtp+tls", "smtps"])
-def test_no_password_goes_to_a_server_without_the_tls_that_was_asked_for(repository, mailbox, settings, scheme):
-    settings.SMTP_URL = f"{scheme}://sender:secret@{mailbox.address}"
-    mailbox.handle_error = lambda *_: None
+def test_the_password_goes_only_over_tls_to_a_trusted_server(
+    admin, repository, mailbox, settings, tmp_path, monkeypatch, scheme
+):
+    settings.SMTP_URL = f"{scheme}://sender:p%40ss@{mailbox.address}"
     owner(repository, "keeper")
     announce(repository)
     send_all()
-    assert (mailbox.logins, mailbox.received) == ([], [])
     assert "did not take it" in Message.objects.get().error
+    mailbox.tls, mailbox.tls_first = self_signed(tmp_path / "mail.pem"), scheme == "smtps"
+    destinations.retry_message(admin, Message.objects.get())
+    send_all()
+    assert "CERTIFICATE_VERIFY_FAILED" in Message.objects.get().error
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "mail.pem"))
+    destinations.retry_message(admin, Message.objects.get())
+    send_all()
+    assert (mailbox.logins, len(mailbox.received)) == ([(b"\0sender\0p@ss", True)], 1)
 
 
 def test_with_no_mail_server_mail_is_dropped_and_a_test_says_why(admin, repository):
