@@ -74,6 +74,7 @@ def forbids(words: str) -> bool:
     return end is not None and not _REPRIEVE.occur_in(words[end:])
 
 
+@lru_cache(maxsize=64)  # Every command under a comment asks about it.
 def forbids_what_follows(lead: str) -> bool:
     """A lead such as "Do not run these:" forbids it, and "Do not run as root:" only limits how it is run."""
     return forbids(lead) and _POINTS_AHEAD.occur_in(lead) and not _CONDITION.occur_in(lead)

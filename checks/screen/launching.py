@@ -31,7 +31,7 @@ def launch(tracer: Tracer, words: list[Word], frame: Frame) -> Content:
     is_on_path = defined is None and "/" not in name.text and name.is_literal and name.text not in BUILTINS
     if is_on_path and not frame.place.provided:
         tracer.findings.programs[name.text] = None
-    wrapped = unwrap([Word(invocation.program), *words[1:]])
+    wrapped = unwrap([name if name.text == invocation.program else Word(invocation.program), *words[1:]])
     _check_arguments(tracer, invocation, wrapped, frame)
     outputs = [_run_wrapped(tracer, invocation, inner, frame) for inner in wrapped]
     followed = defined or _follow(tracer, name, invocation, frame, is_wrapper=bool(wrapped))
@@ -62,6 +62,8 @@ def _may_vanish(name: Word) -> bool:
 
 
 def _check_name(tracer: Tracer, name: Word, frame: Frame) -> None:
+    if name.is_literal and not (name.globs or name.computed):
+        return
     following.check_origin(tracer, content_of(name), frame)
     # Scripts and Makefiles name nearly every tool through a variable, so there only a name we can't tell counts.
     last = name.parts[-1] if name.parts else "/"

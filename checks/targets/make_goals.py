@@ -46,15 +46,15 @@ def unfold_make(
             already_read[key] = Makefile(tree, folder, assume).read(names, escaped, overrides)
         makefile = already_read[key].copy()
         unfolding.reads += makefile.files
-        default = makefile.variables.expand("$(.DEFAULT_GOAL)").split() or [makefile.first_target]
+        wanted = goals or makefile.variables.expand("$(.DEFAULT_GOAL)").split() or [makefile.first_target]
         # Make first brings its own files up to date, even with `-n`.
         remade = [
             name for file in makefile.files if (name := posixpath.relpath(f"/{file}", f"/{folder}")) in makefile.rules
         ]
         lines = [_line(makefile, written, "$(shell) in the Makefile") for written in makefile.on_reading]
-        lines += _recipes(makefile, remade, only_forced=False)
-        lines += _recipes(makefile, goals or default, only_forced=arguments.has(_ONLY_SHOWS))
-        unfolding.lines += [line._replace(variables=tuple(overrides.items())) for line in lines]
+        lines += _recipes(makefile, remade, only_forced=False) if remade else ()
+        lines += _recipes(makefile, wanted, only_forced=arguments.has(_ONLY_SHOWS))
+        unfolding.lines += [line._replace(variables=tuple(overrides.items())) for line in lines] if overrides else lines
         if not makefile.has_guessed:
             break
 

@@ -28,12 +28,18 @@ class CachedTree(EmptyTree):
         self.commit = tree.commit
         self._tree = tree
         self._read: dict[str, bytes | None] = {}
+        self._texts: dict[str, str | None] = {}
         self._resolved: dict[str, str | None] = {}
 
     def read(self, path: str) -> bytes | None:
         if path not in self._read:
             self._read[path] = self._tree.read(path)
         return self._read[path]
+
+    def text(self, path: str) -> str | None:
+        if path not in self._texts:
+            self._texts[path] = super().text(path)
+        return self._texts[path]
 
     def resolve(self, path: str) -> str | None:
         if path not in self._resolved:

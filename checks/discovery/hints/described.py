@@ -21,4 +21,4 @@ def is_routine(invocation: Invocation) -> bool:
 def is_described_as(words: Rules, candidate: Candidate, invocation: Invocation) -> bool:
     """The words that introduce a block are about its last command: the others prepare for it."""
     described = [*candidate.remark.split("\n"), candidate.lead if candidate.ends_block else ""]
-    return any(map(words.occur_in, described)) and not is_routine(invocation)
+    return any(described) and not is_routine(invocation) and any(map(words.occur_in, described))

@@ -53,7 +53,7 @@ def has_placeholder(text: str, words_round_it: str) -> bool:
     code = before + heredoc + after.partition("\n")[0]  # A heredoc's body is data, in any syntax.
     if any(not _is_two_redirects(match) for match in ANGLED.finditer(code)) and not _MARKUP.occur_in(code):
         return True
-    if (told := _TOLD_TO_REPLACE.pattern.search(words_round_it)) and told[1] in code:
+    if words_round_it.strip() and (told := _TOLD_TO_REPLACE.pattern.search(words_round_it)) and told[1] in code:
         return True
     bare = re.sub(_QUOTED, "''", code)
     if _OUTSIDE_QUOTES.occur_in(bare) or _lists_choices(bare):
