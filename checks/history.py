@@ -1,11 +1,9 @@
 """The command line's record of one checkout: who answered what, and each command's last result."""
 
-import getpass
 import hashlib
 import json
 import os
 import re
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -15,10 +13,11 @@ from typing import Any, Literal
 
 from checks.batches import Batch
 from checks.errors import CountersignError
-from checks.home import data_folder, private_folder
+from checks.home import data_folder, private_folder, write_whole
 from checks.plans import Command
 from checks.reports import wording
 from checks.results import Attempt, Previous, Result
+from checks.user import user_name
 from checks.visible import visible
 
 Answer = Literal["APPROVED", "DECLINED", "REFUSED", "UNANSWERED"]
@@ -70,7 +69,7 @@ class History:
 
     def record_answer(self, batch: Batch, answer: Answer, how: str) -> None:
         facts = [
-            f"{answer} by {_user()} {how}" if answer != "UNANSWERED" else f"{answer} {how}",
+            f"{answer} by {user_name()} {how}" if answer != "UNANSWERED" else f"{answer} {how}",
             batch.digest,
             f"commit {batch.commit or 'none'}",
             wording.counted(len(batch.ticked), "command"),
@@ -115,13 +114,7 @@ class History:
 
     def _store(self, name: str, content: object) -> None:
         with self._writing():
-            descriptor, draft = tempfile.mkstemp(dir=self.folder, suffix=".tmp")
-            try:
-                with open(descriptor, "w", encoding="utf-8") as file:
-                    json.dump(content, file, indent=2)
-                os.replace(draft, self.folder / name)
-            finally:
-                Path(draft).unlink(missing_ok=True)
+            write_whole(self.folder / name, json.dumps(content, indent=2).encode())
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -137,10 +130,3 @@ class History:
 
 def _private(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
-
-
-def _user() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # A container's user may have no name.
-        return f"uid {os.getuid()}"

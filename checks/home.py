@@ -1,6 +1,7 @@
 """Where Countersign keeps its data."""
 
 import os
+import tempfile
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -17,3 +18,14 @@ def private_folder(*parts: str) -> Path:
     folder = data_folder().joinpath(*parts)
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Whole or not at all, since another run may be reading. Only its owner can read the file."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".tmp")
+    try:
+        with open(descriptor, "wb") as file:
+            file.write(content)
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

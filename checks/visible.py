@@ -18,3 +18,8 @@ def is_hidden(character: str) -> bool:
 def visible(text: str) -> str:
     """`text` with each hidden character spelled out, as in `<U+202E>`."""
     return _UNUSUAL.sub(lambda match: f"<U+{ord(match[0]):04X}>" if is_hidden(match[0]) else match[0], text)
+
+
+def one_line(text: str) -> str:
+    """`visible`, with newlines spelled out too: in a list or a log, one would pass for the start of another entry."""
+    return visible(text).replace("\n", "<U+000A>")

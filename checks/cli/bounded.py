@@ -1,7 +1,6 @@
 """`countersign bounded`: run what the caller typed, and leave nothing running."""
 
 import contextlib
-import getpass
 import math
 import shlex
 import time
@@ -11,8 +10,10 @@ import click
 
 from checks.cli.interruptions import interruptions
 from checks.execution.bounded import Bounded, run_bounded
-from checks.execution.receipt import executable, masked, one_line, receipt_line
+from checks.execution.receipt import executable, masked, receipt_line
 from checks.home import private_folder
+from checks.user import user_name
+from checks.visible import one_line
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
@@ -60,12 +61,8 @@ def _explanation(result: Bounded, program: str, timeout: float) -> str:
 
 def _log(receipt: str, argv: tuple[str, ...], result: Bounded) -> str:
     """Returns a complaint if it can't write: a read-only home must not fail a hook whose command passed."""
-    try:
-        user = getpass.getuser()
-    except (KeyError, OSError):
-        user = "unknown"
     now = time.strftime("%Y-%m-%d %H:%M:%S")
-    entry = f"[{now}] {user} - {shlex.join(masked(argv))} - {result.duration_ms / 1000:.1f}s"
+    entry = f"[{now}] {user_name()} - {shlex.join(masked(argv))} - {result.duration_ms / 1000:.1f}s"
     try:
         with (private_folder() / "bounded.log").open("ab", buffering=0) as log:
             log.write(f"{one_line(entry)} - {receipt}\n".encode())

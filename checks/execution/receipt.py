@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from checks.visible import visible
+from checks.visible import one_line
 
 _MASK = "***"
 _SECRET_WORD = r"token|secret|passw(?:or)?d|passphrase|credential|authorization|(?:api|access|private)[-_]?key"
@@ -54,7 +54,3 @@ def receipt_line(exe: str, cwd: Path, argv: Sequence[str], status: int) -> str:
     digest = hashlib.sha256(json.dumps(masked(argv)).encode()).hexdigest()
     line = f"bounded-run: receipt exe={exe} cwd={cwd} argv_count={len(argv)} argv_sha256={digest} exit={status}"
     return one_line(line)
-
-
-def one_line(text: str) -> str:
-    return visible(text).replace("\n", "<U+000A>")

@@ -115,9 +115,9 @@ def _idle_fault(family: Family, output: Output) -> str:
     """Some test runners exit with 0 when they find no test, or skip them all."""
     if family.kind not in TEST_KINDS or not output.content:
         return ""
-    from checks.verdicts.notes import _idle_line
+    from checks.verdicts.notes import idle_line
 
-    line = _idle_line(plain(output.content[-limits.MB :].decode(errors="replace")))
+    line = idle_line(plain(output.content[-limits.MB :].decode(errors="replace")))
     return f"skipped scope: it ran no test ({line.strip()[:200]})" if line else ""
 
 

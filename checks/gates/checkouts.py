@@ -4,7 +4,6 @@ import contextlib
 import hashlib
 import json
 import os
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +12,7 @@ from typing import Any
 from checks.errors import CountersignError
 from checks.gates.documents import object_in
 from checks.git import ask, checkout_root, git, records
-from checks.home import data_folder, private_folder
+from checks.home import data_folder, private_folder, write_whole
 
 
 @dataclass(frozen=True)
@@ -72,11 +71,8 @@ def digest(value: object) -> str:
 
 
 def save(path: Path, content: bytes) -> None:
-    """Whole or not at all, since another run may be reading."""
     with _explaining():
-        with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".", delete=False) as file:
-            file.write(content)
-        os.replace(file.name, path)
+        write_whole(path, content)
 
 
 def append(path: Path, entry: dict[str, Any]) -> None:

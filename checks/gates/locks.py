@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from checks.errors import CountersignError
 from checks.gates.checkouts import Checkout, seal, unseal
 from checks.gates.fingerprints import Snapshot
-from checks.gates.verdicts import Finding, Refused, listed
+from checks.gates.verdicts import Finding, Refused
+from checks.listing import listed
 
 _HOLD = "interrupted.json"
 

@@ -16,7 +16,8 @@ from checks.gates.manifest import Manifest
 from checks.gates.outcomes import Outcome, Pending
 from checks.gates.receipts import drop_receipt, prune_receipts, store_receipt
 from checks.gates.rules import scanner_of
-from checks.gates.verdicts import Refused, listed
+from checks.gates.verdicts import Refused
+from checks.listing import listed
 
 AT_ONCE = 4
 

@@ -57,9 +57,3 @@ class Refused(CountersignError):
 def verdict_of(findings: Iterable[Finding]) -> Verdict:
     levels = {finding.level for finding in findings}
     return "FAIL" if "fail" in levels else "CONCERNS" if levels else "PASS"
-
-
-def listed(names: Iterable[str], most: int = 5) -> str:
-    """`a, b, c and 12 more`."""
-    names = list(names)
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

@@ -4,16 +4,15 @@ import json
 from collections.abc import Callable
 from dataclasses import asdict
 
+from checks.listing import listed
 from checks.preflight.findings import Report, Undecided
 from checks.preflight.lanes import LANES
 from checks.reports.sarif_log import SarifFinding, sarif_log
-from checks.visible import visible
-
-_PATHS_NAMED = 5
+from checks.visible import one_line
 
 
 def as_text(report: Report) -> str:
-    return "".join(_one_line(f"{it.path}:{it.line}: [{it.lane}] {it.message}") + "\n" for it in report.findings)
+    return "".join(one_line(f"{it.path}:{it.line}: [{it.lane}] {it.message}") + "\n" for it in report.findings)
 
 
 def as_json(report: Report) -> str:
@@ -36,16 +35,9 @@ def summary(report: Report) -> str:
 
 
 def undecided_line(undecided: Undecided) -> str:
-    rest = len(undecided.paths) - _PATHS_NAMED
-    paths = ", ".join(undecided.paths[:_PATHS_NAMED]) + (f" and {rest} more" if rest > 0 else "")
     lanes = "No lane could" if undecided.lane == "all" else f"{undecided.lane} could not"
-    return _one_line(f"{lanes} decide on {paths} ({undecided.reason})")
+    return one_line(f"{lanes} decide on {listed(undecided.paths)} ({undecided.reason})")
 
 
 def _count(number: int, noun: str) -> str:
     return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"
-
-
-def _one_line(text: str) -> str:
-    """A file's name may hold a newline, which would pass for the start of another finding."""
-    return visible(text).replace("\n", "<U+000A>")

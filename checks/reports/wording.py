@@ -6,6 +6,7 @@ Everything here is plain text. Text from a repository may be in it, so a view es
 from collections.abc import Sequence
 
 from checks.batches import Batch, Settings, Skip
+from checks.listing import listed
 from checks.plans import Command, Hint, Risk
 from checks.results import Blame, Outcome, Result, Status, summarise
 
@@ -46,12 +47,6 @@ HINTS: dict[Hint, str] = {
     "self-clone": "is about the clone, for which the checkout stands in",
 }
 RISKS: dict[Risk, str] = {"safe": "safe", "conditional": "conditional", "review": "review closely", "denied": "denied"}
-RISK_MEANINGS: dict[Risk, str] = {
-    "safe": "A known build, test, lint or read-only command.",
-    "conditional": "It installs, fetches or changes files, or is unknown.",
-    "review": "Read it closely: approving it acknowledges its warning.",
-    "denied": "It is on the denylist and never runs here.",
-}
 TRIPWIRE = "The risk screen is a tripwire, not a sandbox: read each command before you approve it."
 DENIED_ADVICE = "If you trust it, run it by hand."
 ADVISORY = "This result is advisory: Countersign fixes nothing."
@@ -122,7 +117,7 @@ def dropped_by_cap(batch: Batch) -> str:
     dropped = [row.command.source for row in batch.rows if row.skip == "cap"]
     if not dropped:
         return ""
-    places = ", ".join(dropped[:10]) + (f" and {len(dropped) - 10:,} more" if len(dropped) > 10 else "")
+    places = listed(dropped, 10)
     return f"The cap of {len(batch.ticked)} dropped {counted(len(dropped), 'command')}: {places}."
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from checks.git import repository_name
+from checks.listing import listed
 from checks.results import Attempt, Note
 from checks.terminal import plain
 from checks.verdicts.context import Context
@@ -32,14 +33,14 @@ _REGISTRIES = {"npm": "node", "pnpm": "node", "yarn": "node", "bun": "node", "ca
 
 def notes(attempt: Attempt, context: Context) -> Iterator[Note]:
     if files := attempt.changed_files:
-        listed = ", ".join(f"`{file}`" for file in files[:5]) + (f" and {len(files) - 5:,} more" if files[5:] else "")
-        yield Note("changed-files", f"It changed tracked files: {listed}.")
+        names = listed(f"`{file}`" for file in files)
+        yield Note("changed-files", f"It changed tracked files: {names}.")
     if attempt.exit == 0:
         raw = attempt.output
         output = plain(raw if len(raw) <= 2 * _SAMPLE else f"{raw[:_SAMPLE]}\n{raw[-_SAMPLE:]}")
         if _INSTALLS.search(attempt.command.text) or attempt.command.screening.unfolded:
             yield from _about_installs(attempt, context, output)
-        if line := _idle_line(output):
+        if line := idle_line(output):
             yield Note("did-nothing", f"It passed without checking anything: `{line.strip()[:200]}`")
         elif "--if-present" in attempt.command.text and not output.strip():
             yield Note("did-nothing", "It passed without checking anything: the script isn't there.")
@@ -47,7 +48,7 @@ def notes(attempt: Attempt, context: Context) -> Iterator[Note]:
         yield Note("left-running", "It left a process running, which was stopped when the run ended.")
 
 
-def _idle_line(output: str) -> str | None:
+def idle_line(output: str) -> str | None:
     lines = [line for line in output.split("\n") if not _MAKE_CHATTER.match(line)]
     if lines and all(map(_MAKE_IDLE.match, lines)):
         return lines[0]

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from checks.reports.wording import counted
 from checks.visible import visible
 
 Details = Mapping[str, Any]
@@ -133,7 +134,7 @@ def _place(details: Details) -> str:
 
 
 def _count(rows: list[Any]) -> str:
-    return "1 command" if len(rows) == 1 else f"{len(rows):,} commands"
+    return counted(len(rows), "command")
 
 
 def _ticks(details: Details) -> str:

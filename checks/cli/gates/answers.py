@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import getpass
 import json
 import math
 from collections.abc import Callable, Iterator
@@ -14,11 +13,12 @@ import click
 
 from checks.cli.interruptions import interruptions
 from checks.errors import CountersignError
-from checks.execution.receipt import one_line
 from checks.gates.checkouts import append
 from checks.gates.locks import Deadline
 from checks.gates.verdicts import Proof, Refused
 from checks.home import private_folder
+from checks.user import user_name
+from checks.visible import one_line
 
 FAILED = 4
 _LOGGED = ("proof", "verdict", "phase", "commit", "fingerprint", "slice", "retry")
@@ -107,10 +107,3 @@ def _log(document: dict[str, Any], repo: Path) -> None:
         append(private_folder() / "gates.log", {**entry, "families": families})
     except (OSError, CountersignError) as error:
         say(f"This run was not logged. {error}", err=True)
-
-
-def user_name() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return "unknown"

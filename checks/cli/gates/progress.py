@@ -5,11 +5,10 @@ from dataclasses import replace
 from textwrap import indent
 
 from checks.cli.gates.answers import say, wants_json
-from checks.execution.receipt import one_line
 from checks.gates.manifest import Family
 from checks.gates.outcomes import Outcome
 from checks.gates.running import Order
-from checks.visible import visible
+from checks.visible import one_line, visible
 
 
 class _Lines:

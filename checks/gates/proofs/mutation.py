@@ -7,8 +7,9 @@ from checks.gates.checkouts import Checkout
 from checks.gates.functions import functions_in, mutated_files
 from checks.gates.ledger import LEDGER, NEEDS_VERDICT, Ledger, read_ledger, since, write_ledger
 from checks.gates.locks import Deadline
-from checks.gates.verdicts import Finding, Proof, Refused, listed
+from checks.gates.verdicts import Finding, Proof, Refused
 from checks.git import ask
+from checks.listing import listed
 from checks.trees import CommitTree, Tree, WorkingTree
 
 PATIENCE_DAYS = 7

@@ -9,7 +9,8 @@ from checks.gates.fingerprints import Fingerprinter
 from checks.gates.locks import Deadline, respect_hold, worktree_lock
 from checks.gates.manifest import read_manifest
 from checks.gates.refusals import accept
-from checks.gates.verdicts import Finding, Proof, Refused, listed
+from checks.gates.verdicts import Finding, Proof, Refused
+from checks.listing import listed
 from checks.trees import WorkingTree
 
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from checks.gates.checkouts import Checkout
-from checks.gates.verdicts import Finding, Proof, listed
+from checks.gates.verdicts import Finding, Proof
 from checks.git import ask, git
+from checks.listing import listed
 from checks.trees import decode
 
 INCLUDE = ".worktreeinclude"
