@@ -13,7 +13,9 @@ from checks.plans import Command, Screening
 from checks.results import Finished, Output, Started
 from checks.running import run_batch
 from checks.trees import WorkingTree
-from tests.support.runs import batch_of, eventually, long_sleep, need_sandbox, run, running
+from tests.support.processes import long_sleep, running
+from tests.support.runs import batch_of, need_sandbox, run
+from tests.support.waiting import wait_until
 
 SANDBOXES = ["bubblewrap", "landlock", "unconfined"]
 
@@ -123,11 +125,11 @@ def test_everything_dies_with_an_owner_that_is_killed(root, home, sandbox, reque
     script = f"from tests.support.runs import *; run(Path({str(root)!r}), *{commands!r}, sandbox={sandbox!r})"
     with subprocess.Popen([sys.executable, "-c", script], cwd=request.config.rootpath) as owner:
         try:
-            eventually(lambda: running(sleep) == 3)
+            wait_until(lambda: running(sleep) == 3)
             assert sweep() == 0
         finally:
             owner.kill()
-    eventually(lambda: not running(sleep))
+    wait_until(lambda: not running(sleep))
     assert sweep() == 1
     assert not list((home / "workspaces").iterdir())
 

@@ -1,10 +1,6 @@
-"""Running commands as a batch, without a doc, and looking for the processes that they leave."""
+"""Running commands as a batch, without a doc."""
 
-import os
-import time
-import uuid
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from checks.batches import Batch, Row, Settings
 from checks.execution.sandboxes import usable_sandboxes
@@ -68,26 +64,3 @@ def run(root, *commands, variables=None, cancel=None, go_on=None, on_event=None,
             batch, workspace, WorkingTree(root), on_event=hear, variables=variables, cancel=cancel, go_on=go_on
         )
     return ran
-
-
-def long_sleep():
-    """A `sleep` command that no other test runs, for `running` to look for."""
-    return f"sleep 300.{uuid.uuid4().int % 10**12}"
-
-
-def running(command):
-    """How many processes have exactly this command line."""
-    wanted, count = command.replace(" ", "\0").encode() + b"\0", 0
-    for pid in filter(str.isdecimal, os.listdir("/proc")):
-        try:
-            count += Path(f"/proc/{pid}/cmdline").read_bytes() == wanted
-        except OSError:
-            continue
-    return count
-
-
-def eventually(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.02)

@@ -10,7 +10,7 @@ class MemoryTree(Tree):
         self.files = {path: text.encode() if isinstance(text, str) else text for path, text in files.items()}
 
     def _list(self):
-        return dict.fromkeys(self.files, Entry("file"))
+        return {path: Entry("file", content.startswith(b"#!")) for path, content in self.files.items()}
 
     def _size(self, path):
         return len(self.files[path])

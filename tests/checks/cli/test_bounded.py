@@ -8,7 +8,8 @@ import subprocess
 import pytest
 
 from tests.support.cli import COUNTERSIGN, countersign
-from tests.support.runs import eventually, long_sleep, running
+from tests.support.processes import long_sleep, running
+from tests.support.waiting import wait_until
 
 
 def start(script, timeout=120, before=(), **streams):
@@ -52,7 +53,7 @@ def test_a_log_that_cannot_be_written_does_not_change_the_status():
 def test_nothing_outlives_a_signal(number):
     sleep = long_sleep()
     with start(f"(setsid {sleep} &); {sleep}") as process:
-        eventually(lambda: running(sleep) == 2)
+        wait_until(lambda: running(sleep) == 2)
         process.send_signal(number)
         errors = process.communicate()[1]  # Ends only when the last process that holds the pipe has.
     assert not running(sleep)
@@ -62,10 +63,10 @@ def test_nothing_outlives_a_signal(number):
 def test_the_deadline_holds_while_countersign_is_suspended():
     sleep = long_sleep()
     with start(sleep, timeout=1.5) as process:
-        eventually(lambda: running(sleep))
+        wait_until(lambda: running(sleep))
         process.send_signal(signal.SIGSTOP)
         try:
-            eventually(lambda: not running(sleep))
+            wait_until(lambda: not running(sleep))
         finally:
             process.send_signal(signal.SIGCONT)
         process.communicate()
@@ -79,6 +80,6 @@ def test_nothing_outlives_the_terminal(shell):
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
     with start(f"(setsid {sleep} &); {sleep}", before=("setsid", "--ctty", *shell), **streams) as process:
         os.close(terminal)
-        eventually(lambda: running(sleep) == 2)
+        wait_until(lambda: running(sleep) == 2)
         os.close(window)
     assert (process.returncode, running(sleep)) == (129, 0)

@@ -5,7 +5,7 @@ import pytest
 
 from checks.execution.bounded import run_bounded
 from checks.execution.receipt import masked
-from tests.support.runs import long_sleep, running
+from tests.support.processes import long_sleep, running
 
 
 def bounded(script, cwd, timeout=60, **options):

@@ -2,7 +2,8 @@ import pytest
 
 from checks.batches import Row
 from checks.plans import Command
-from tests.support.runs import long_sleep, run, running
+from tests.support.processes import long_sleep, running
+from tests.support.runs import run
 
 
 def check_session(root, *rows, **settings):

@@ -4,7 +4,7 @@ import pytest
 
 from tests.checks.gates.manifests import PASSES, gates, manifest, run, start
 from tests.support.repositories import Repository
-from tests.support.runs import eventually
+from tests.support.waiting import wait_until
 
 HOLDS = 'touch "$NOTES/started"; until [ -e "$NOTES/go" ]; do sleep 0.02; done'
 DOCTOR = "npx --yes react-doctor@latest"
@@ -20,7 +20,7 @@ def test_ordinary_runs_share_the_worktree_and_react_doctor_waits_for_them(make_r
     repo = make_repo(phases({"lint": "holds"}, {"tests": PASSES, "react-doctor": DOCTOR}))
     with start(repo, "commit") as first:
         try:
-            eventually((tmp_path / "started").exists)
+            wait_until((tmp_path / "started").exists)
             result = run(repo, "--timeout", 3)
         finally:
             (tmp_path / "go").touch()
@@ -37,7 +37,7 @@ def test_react_doctor_keeps_other_runs_out_but_not_those_of_a_linked_worktree(
     repo.git("worktree", "add", "-q", str(tmp_path / "linked"))
     with start(repo) as first:
         try:
-            eventually((tmp_path / "started").exists)
+            wait_until((tmp_path / "started").exists)
             monkeypatch.setenv("COUNTERSIGN_HOME", str(tmp_path / "another-home"))
             assert "waiting for another run's lock" in gates(repo, "run", "--phase", "commit", "--timeout", 0.2).stdout
             assert gates(Repository(tmp_path / "linked"), "run", "--phase", "commit").exit_code == 0
@@ -53,7 +53,7 @@ def test_after_an_interrupted_react_doctor_runs_refuse_until_the_tree_is_as_it_w
     program("npx", f"echo rewritten > a.jsx; {HOLDS}")
     repo = make_repo(phases({"lint": PASSES}, {"react-doctor": DOCTOR}) | {"a.jsx": "mine"})
     with start(repo) as process:
-        eventually((tmp_path / "started").exists)
+        wait_until((tmp_path / "started").exists)
         process.send_signal(number)
         process.communicate()
     refused = gates(repo, "run", "--phase", "commit")

@@ -4,7 +4,7 @@ import pytest
 
 from tests.checks.gates.manifests import manifest, statuses
 from tests.support.repositories import Repository
-from tests.support.runs import eventually
+from tests.support.waiting import wait_until
 
 RAN, REUSED = {"lint": "pass"}, {"lint": "reused"}
 
@@ -52,7 +52,7 @@ def test_each_kind_of_change_needs_a_new_run(repo, program, monkeypatch):
 def test_an_edit_that_keeps_size_and_time_is_seen(repo, home):
     file = repo.root / "a.txt"
     before = file.stat()
-    eventually(
+    wait_until(
         lambda: statuses(repo) and str(before.st_ino) in "".join(p.read_text() for p in home.rglob("digests.json"))
     )
     file.write_text("two")

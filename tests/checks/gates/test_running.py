@@ -8,7 +8,8 @@ import pytest
 
 from tests.checks.gates.manifests import PASSES, gates, manifest, run, start, statuses
 from tests.support.cli import COUNTERSIGN
-from tests.support.runs import eventually, long_sleep, running
+from tests.support.processes import long_sleep, running
+from tests.support.waiting import wait_until
 
 WAIT = 'until [ -e "$NOTES/$1" ]; do sleep 0.02; done'
 
@@ -98,11 +99,11 @@ def test_nothing_outlives_an_interrupt(make_repo, program, number):
     sleep = long_sleep()
     program("hangs", f"setsid {sleep} & {sleep}")
     with start(make_repo(manifest({"lint": "hangs"}))) as process:
-        eventually(lambda: running(sleep) == 2)
+        wait_until(lambda: running(sleep) == 2)
         process.send_signal(number)
         output = process.communicate()[0]
     assert number == signal.SIGKILL or (process.returncode, output.splitlines()[-1]) == (4, "FAIL")
-    eventually(lambda: not running(sleep))
+    wait_until(lambda: not running(sleep))
 
 
 def test_nothing_outlives_a_closed_terminal(make_repo, program, home):
@@ -113,7 +114,7 @@ def test_nothing_outlives_a_closed_terminal(make_repo, program, home):
     root = make_repo(manifest({"lint": "hangs"})).root
     with subprocess.Popen(argv, cwd=root, stdin=theirs, stdout=theirs, stderr=theirs):
         os.close(theirs)
-        eventually(lambda: running(sleep) == 2)
+        wait_until(lambda: running(sleep) == 2)
         os.close(ours)
     assert not running(sleep)
     assert json.loads((home / "gates.log").read_text())["verdict"] == "FAIL"

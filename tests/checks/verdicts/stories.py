@@ -7,9 +7,9 @@ from checks.batches import Options, select
 from checks.plans import Command, Plan
 from checks.results import Attempt, Result
 from checks.screen.screening import screen
-from checks.trees import Entry, Tree
 from checks.verdicts.context import Context
 from checks.verdicts.judge import judge
+from tests.support.trees import MemoryTree
 
 PYPROJECT = {
     "pyproject.toml": '[project]\nname = "widget"\ndependencies = ["PyYAML>=6"]\n'
@@ -21,25 +21,6 @@ PYPROJECT = {
 
 def package(**fields):
     return {"package.json": json.dumps({"name": "widget", **fields}, indent=2)}
-
-
-class Files(Tree):
-    commit = None
-
-    def __init__(self, files):
-        self.files = {path: text.encode() if isinstance(text, str) else text for path, text in files.items()}
-
-    def _list(self):
-        return {path: Entry("file", content.startswith(b"#!")) for path, content in self.files.items()}
-
-    def _size(self, path):
-        return len(self.files[path])
-
-    def _content(self, path):
-        return self.files[path]
-
-    def _link_target(self, path):
-        raise NotImplementedError
 
 
 @dataclass
@@ -70,7 +51,7 @@ def plan_of(tree, *steps):
 
 def last_result(files, *steps, network=True, **context):
     """Row N stands on README.md:N."""
-    tree = Files(files)
+    tree = MemoryTree(files)
     batch = select(plan_of(tree, *steps), Options(network=network, include=(f"id-{len(steps)}",)), "bubblewrap")
     results = []
     for row, step in zip(batch.rows, steps, strict=True):

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from checks.verdicts.manifests import Manifests
 from checks.verdicts.tools import missing_tools
-from tests.checks.verdicts.stories import PYPROJECT, Files, package, passes, plan_of
+from tests.checks.verdicts.stories import PYPROJECT, package, passes, plan_of
+from tests.support.trees import MemoryTree
 
 MANIFESTS = {
     "pyproject.toml": (
@@ -25,7 +26,7 @@ MANIFESTS = {
 
 
 def warnings(files, *texts):
-    tree = Files(files)
+    tree = MemoryTree(files)
     return missing_tools(plan_of(tree, *map(passes, texts)), tree)
 
 
@@ -49,7 +50,7 @@ def test_an_install_that_never_runs_provides_nothing():
 @pytest.mark.parametrize("path", MANIFESTS)
 def test_each_kind_of_manifest_says_how_its_tools_are_installed(path, saved):
     text, program, install = MANIFESTS[path]
-    assert Manifests(Files({path: saved(text)})).provider(program).install == install
+    assert Manifests(MemoryTree({path: saved(text)})).provider(program).install == install
 
 
 @given(
@@ -57,4 +58,4 @@ def test_each_kind_of_manifest_says_how_its_tools_are_installed(path, saved):
     st.binary(max_size=20) | st.sampled_from(["[]", "project = 1", '{"bin": 3}', "[" * 2000]),
 )
 def test_a_malformed_manifest_provides_nothing(path, content):
-    assert Manifests(Files({path: content})).provider("pytest") is None
+    assert Manifests(MemoryTree({path: content})).provider("pytest") is None

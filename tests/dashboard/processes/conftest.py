@@ -1,6 +1,3 @@
-import secrets
-from pathlib import Path
-
 import pytest
 
 from tests.support.repositories import readme
@@ -27,27 +24,3 @@ def large(tmp_path, postgres_url, redis_url):
 @pytest.fixture
 def declaring(make_repo):
     return lambda *commands: make_repo({"README.md": readme(*commands)})
-
-
-class Sleeper:
-    """A command that a test can find among the machine's processes, by a duration that no other has."""
-
-    def __init__(self):
-        self._seconds = f"200.{secrets.randbelow(10**9)}"
-        self.command = f"sleep {self._seconds}"
-
-    def pids(self):
-        wanted = f"sleep\0{self._seconds}\0".encode()
-        return [int(path.parent.name) for path in Path("/proc").glob("[0-9]*/cmdline") if _read(path) == wanted]
-
-
-def _read(path):
-    try:
-        return path.read_bytes()
-    except OSError:
-        return b""
-
-
-@pytest.fixture
-def sleeper():
-    return Sleeper()

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 from tests.support.cli import countersign
+from tests.support.processes import long_sleep, running
 from tests.support.waiting import is_listening, wait_until
 
 FORGE = """
@@ -51,13 +52,14 @@ def test_messages_run_nothing_unapproved_and_nothing_twice(small, declaring):
     assert small.run("audit", "export").count("run.started") == 1
 
 
-def test_ctrl_c_stops_everything_that_serve_started(small, declaring, sleeper):
+def test_ctrl_c_stops_everything_that_serve_started(small, declaring):
+    sleep = long_sleep()
     serve = small.start()
-    run = small.approve(small.plan(small.register(declaring(sleeper.command))))
-    wait_until(sleeper.pids, "the command to start")
+    run = small.approve(small.plan(small.register(declaring(sleep))))
+    wait_until(lambda: running(sleep), "the command to start")
     os.killpg(serve.pid, signal.SIGINT)
     assert serve.wait(60) == 0
-    assert not sleeper.pids()
+    assert not running(sleep)
     assert not is_listening(small.port)
     assert "Traceback" not in small.log
     small.start("web")
