@@ -120,10 +120,10 @@ async def delays(site: Site, run: int, viewers: int, seconds: float) -> tuple[li
     everyone: list[dict[float, float]] = [{} for _ in range(viewers)]
     tasks: list[asyncio.Task[None]] = []
     async with asyncio.timeout(180):
-        for arrivals in everyone:  # One by one, as people arrive.
-            tasks.append(asyncio.create_task(view(site, run, arrivals)))
-            while not arrivals:
-                await asyncio.sleep(0.005)
+        while group := everyone[len(tasks) : len(tasks) + 5]:  # A few at a time, as people arrive.
+            tasks += [asyncio.create_task(view(site, run, arrivals)) for arrivals in group]
+            while not all(group):
+                await asyncio.sleep(0.01)
     start = time.time()
     await asyncio.sleep(seconds + 3)
     for task in tasks:
