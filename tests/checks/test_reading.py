@@ -44,7 +44,8 @@ def test_a_plan_read_from_a_thread_is_screened_and_holds_the_unfolded_files(make
 
 
 def test_a_crash_or_hang_of_the_parser_blocks_only_that_command(make_repo):
-    repo = make_repo({"README.md": readme("ls | crash", "ls | wc", "ls | hang", "ls | sudo tee")})
+    # The redirects keep these from being plain lines, which never reach the parser.
+    repo = make_repo({"README.md": readme("crash 2>&1", "ls 2>&1", "hang 2>&1", "sudo ls 2>&1")})
     plan = read_plan(partial(tree_with_faulty_parser, repo.root), Reading("widget"))
     assert ["parser crashed" in command.blocked for command in plan.commands] == [True, False, True, False]
     assert [command.risk for command in plan.commands[1::2]] == ["safe", "denied"]
