@@ -74,12 +74,14 @@ class _Attempt(NamedTuple, Generic[T]):
         os.pwrite(self.note, b" " * _NOTE_BYTES, 0)
 
 
-def isolated(job: Callable[[], T], meanwhile: Callable[[], object] = object) -> T:
+def isolated(
+    job: Callable[[], T], meanwhile: Callable[[], object] = object, time_limit: limits.Limit = limits.READ_SECONDS
+) -> T:
     """The result of `job`, which must be picklable and safe to repeat. Its errors are raised here.
 
     `meanwhile` is work, such as imports, that a single-threaded caller may do while it waits. It may not be called.
     """
-    deadline = time.monotonic() + limits.READ_SECONDS.value
+    deadline = time.monotonic() + time_limit.value
     memory = str(limits.READ_MEMORY)  # Also reports a malformed setting before there is a child.
     with tempfile.TemporaryFile() as note, tempfile.TemporaryFile() as answer:
         attempt = _Attempt(job, 0, note.fileno(), answer.fileno())
@@ -101,11 +103,11 @@ def isolated(job: Callable[[], T], meanwhile: Callable[[], object] = object) -> 
                     f"If it ran out of memory, raise the limit of {memory}."
                 )
             attempt = attempt._replace(refused=(*attempt.refused, (int(noted[0]), noted[1].decode())))
-    raise _past_limit(limits.READ_SECONDS)
+    raise _past_limit(time_limit)
 
 
 def _past_limit(limit: limits.Limit) -> CountersignError:
-    return CountersignError(f"Reading the repository went past the limit of {limit}. Read fewer docs, or raise it.")
+    return CountersignError(f"Reading the repository went past the limit of {limit}. Read fewer files, or raise it.")
 
 
 def _start(attempt: _Attempt[T], meanwhile: Callable[[], object]) -> int:

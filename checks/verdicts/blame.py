@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from checks.verdicts.earlier import lost_folder, missed_step
 from checks.verdicts.failure import Failure, Verdict
+from checks.verdicts.missing.gates import gates_own_tool
 from checks.verdicts.readers import PLACEHOLDER, meant_for_a_reader
 from checks.verdicts.signs import absences, environment, network, project, targets, toolchains
 from checks.verdicts.signs.sign import first_verdict
@@ -33,7 +34,7 @@ _RUNS_CHECKS = re.compile(
 
 
 def blame(failure: Failure) -> Verdict:
-    verdict = _cut_short(failure) or _from_signs(failure) or _without_signs(failure)
+    verdict = _cut_short(failure) or gates_own_tool(failure) or _from_signs(failure) or _without_signs(failure)
     if verdict.blame in ("doc", "project", "unknown") and (excuse := _excuse(failure)):
         verdict = replace(excuse, evidence=verdict.evidence)
     return replace(verdict, evidence=(verdict.evidence or _likeliest_line(failure)).strip())

@@ -14,7 +14,7 @@ from dashboard.pages.repositories.history import plans_of
 from dashboard.pages.trends.panel import trend_of
 from dashboard.runs.gates import gate_runs, judge
 from dashboard.runs.models import Plan
-from dashboard.runs.readings import reading_with_manifest
+from dashboard.runs.readings import read_branches, reading_with_manifest
 from dashboard.stored import storable
 
 _VERDICTS = 10
@@ -41,6 +41,7 @@ def gates(request: HttpRequest, pk: int) -> HttpResponse:
         "repository": repository,
         "manifest": MANIFEST,
         "branch": branch,
+        "branches": read_branches(repository),
         "reading": reading,
         "problems": outline.problems,
         "phases": PHASES,

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from checks.runner.catalog import ECOSYSTEMS
 from dashboard.pages.access import find_repository
 from dashboard.pages.paging import whole_number
-from dashboard.runs.readings import latest_docs_reading, unread_request
+from dashboard.runs.readings import latest_docs_reading, read_branches, unread_request
 from dashboard.stored import storable
 
 
@@ -25,6 +25,7 @@ def runner(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "repository": repository,
         "branch": branch,
+        "branches": read_branches(repository),
         "plan": plan,
         "unread": unread_request(repository, plan, branch),
         "offers": offers,

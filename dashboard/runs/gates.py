@@ -1,13 +1,16 @@
 """A gates run's verdict. It follows from the run's results and its plan, so it is never stored."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, QuerySet, prefetch_related_objects
 
 from checks import plans
 from checks.gates.outline import Phase
 from checks.gates.plan import gate_verdict
-from checks.gates.verdicts import Missing, Verdict, listed
+from checks.gates.verdicts import Missing, Verdict
+from checks.listing import listed
 from checks.results import Result as Row
 from dashboard.repos.models import Repository
 from dashboard.runs.models import Plan, Result, Run
@@ -24,8 +27,13 @@ def gate_runs(repository: Repository, phase: str = "", branch: str = "") -> Quer
     """Newest first, with all that `judge` needs."""
     wanted = {name: value for name, value in {"phase": phase, "branch": branch}.items() if value}
     runs = repository.runs.filter(kind=Plan.Kind.GATES, **wanted).select_related("batch__plan")
-    rows = Prefetch("results", Result.objects.select_related("command"), to_attr="rows")
-    return runs.defer("batch__plan__content_json").prefetch_related(rows).order_by("-pk")
+    return runs.defer("batch__plan__content_json").prefetch_related(_rows()).order_by("-pk")
+
+
+def prefetch_for_judging(runs: Iterable[Run]) -> None:
+    """For a list of mixed kinds. It costs nothing where there are no gates."""
+    plans_read = Prefetch("batch__plan", Plan.objects.defer("content_json"))
+    prefetch_related_objects([run for run in runs if run.kind == Plan.Kind.GATES], plans_read, _rows())
 
 
 def judge(run: Run) -> Judgement | None:
@@ -39,6 +47,10 @@ def judge(run: Run) -> Judgement | None:
         ending = "broken off" if run.state == Run.State.FINISHED else run.state
         return Judgement("FAIL", (f"The run was {ending}.", *_faults(rows)), missing)
     return Judgement(gate_verdict(rows, missing), _faults(rows), missing)
+
+
+def _rows() -> "Prefetch[Any]":
+    return Prefetch("results", Result.objects.select_related("command"), to_attr="rows")
 
 
 def _row(result: Result) -> Row:

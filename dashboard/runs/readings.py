@@ -28,6 +28,12 @@ def unread_request(repository: Repository, reading: Plan | None, branch: str = "
     return plans.filter(pk__gt=reading.pk if reading else 0).order_by("-pk").first()
 
 
+def read_branches(repository: Repository) -> list[str]:
+    """The repository's own branch, and those of its latest readings."""
+    latest = _readings(repository).values_list("branch", flat=True)[:200]
+    return [name for name in dict.fromkeys([repository.branch, *latest]) if name][:20]
+
+
 def has_gates(repository: Repository) -> bool:
     """Its history stays in reach after the manifest has gone."""
     return bool(reading_with_manifest(repository)) or repository.runs.filter(kind=Plan.Kind.GATES).exists()

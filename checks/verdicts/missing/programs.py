@@ -8,6 +8,7 @@ from checks.verdicts.advice import how_to_install, known_way
 from checks.verdicts.earlier import defines, installs, missed, missed_step, named, passed_step, rows_before
 from checks.verdicts.failure import Clue, Failure, Verdict
 from checks.verdicts.manifests import Declared
+from checks.verdicts.missing.gates import gate_without_tool
 from checks.verdicts.missing.paths import missing_path
 from checks.verdicts.names import nearest
 from checks.verdicts.readers import PLACEHOLDER, is_a_prerequisite
@@ -55,7 +56,7 @@ def missing_interpreter(failure: Failure, clue: Clue) -> Verdict | None:
 
 def program_verdict(failure: Failure, name: str) -> Verdict:
     if failure.command.family:
-        return _gate_without_tool(failure, name)
+        return gate_without_tool(failure, name)
     if row := missed(failure, lambda row: installs(row.command, name) or defines(row.command, name)):
         return row.verdict(f"`{name}` from")
     if provider := failure.manifests.provider(name):
@@ -74,7 +75,7 @@ def program_verdict(failure: Failure, name: str) -> Verdict:
 def not_installed(failure: Failure, name: str, provider: Declared) -> Verdict:
     """A program or module that the project's manifests provide."""
     if failure.command.family:
-        return _gate_without_tool(failure, name)
+        return gate_without_tool(failure, name)
     step = _INSTALLED_BY.get(provider.ecosystem, "install")
     own = provider.role != "dependency"
     row = missed_step(failure, step) or (missed_step(failure, "install") if own else None)
@@ -108,17 +109,6 @@ def runners_own_tool(failure: Failure) -> Verdict | None:
             advice = f"The runner's own `{name}` ran, and can't import what the run installed. Install `{name}` first."
             return not_installed(failure, name, provider) if provider else Verdict("environment", advice)
     return None
-
-
-def _gate_without_tool(failure: Failure, name: str) -> Verdict:
-    """A manifest promises no set-up, so what a gate lacks is never held against the repository."""
-    row = missed(failure, lambda row: installs(row.command, name))
-    if row is None and (provider := failure.manifests.provider(name)):
-        row = missed_step(failure, _INSTALLED_BY.get(provider.ecosystem, "install"))
-    if row and row.failed:
-        return row.verdict(f"`{name}` from")
-    advice = f"Tick {row.name}, or install it on the runner." if row else how_to_install(name)
-    return Verdict("environment", f"The runner lacks `{name}`. {advice}")
 
 
 def _outside_tool(failure: Failure, name: str) -> Verdict:

@@ -7,6 +7,8 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from checks.gates.extras import EXTRAS
+from checks.gates.manifest import MANIFEST
 from checks.reports import wording
 from dashboard.accounts.models import Role, User
 from dashboard.pages.access import find_plan, person
@@ -55,6 +57,7 @@ def _unread(request: HttpRequest, plan: Plan, context: dict[str, Any]) -> HttpRe
         stage = "no-worker"
     if request.GET.get("shown") == stage:
         return HttpResponse(status=204)
+    context["manifest_is_refused"] = plan.kind == Plan.Kind.GATES and plan.error.startswith((MANIFEST, EXTRAS))
     cause, _, detail = plan.error.partition("\n")
     return render(request, "plan/unread.html", context | {"stage": stage, "cause": cause, "detail": detail})
 

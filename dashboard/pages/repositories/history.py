@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from dashboard.pages.access import find_repository
 from dashboard.pages.paging import page_of
 from dashboard.repos.models import Repository
+from dashboard.runs.gates import prefetch_for_judging
 from dashboard.runs.models import Plan, Run
 from dashboard.stored import storable
 
@@ -27,7 +28,9 @@ def runs(request: HttpRequest, pk: int) -> HttpResponse:
     repository = find_repository(request, pk)
     branch = storable(request.GET.get("branch", "").strip())
     found = runs_of(repository).filter(branch=branch) if branch else runs_of(repository)
-    context = {"repository": repository, "branch": branch, "page": page_of(request, found)}
+    page = page_of(request, found)
+    prefetch_for_judging(page)
+    context = {"repository": repository, "branch": branch, "page": page}
     return render(request, "repository/runs.html", context)
 
 

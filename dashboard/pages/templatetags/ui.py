@@ -16,6 +16,7 @@ from dashboard.pages import tabs, text
 from dashboard.pages.icons import icon
 from dashboard.pages.statuses import LOOKS
 from dashboard.repos.models import Repository
+from dashboard.runs.gates import judge
 from dashboard.runs.inbox import waiting_for
 from dashboard.runs.models import Run
 
@@ -37,8 +38,11 @@ def pill(status: str, label: str = "") -> SafeString:
 
 @register.simple_tag
 def run_pill(run: Run) -> SafeString:
-    """A finished run's outcome, or any other's state."""
-    return pill(run.outcome if run.state == Run.State.FINISHED else run.state)
+    """A finished run's outcome, or for gates its verdict. Any other run's state."""
+    if run.state != Run.State.FINISHED:
+        return pill(run.state)
+    judgement = judge(run)
+    return pill(judgement.verdict if judgement else run.outcome)
 
 
 @register.simple_tag

@@ -80,4 +80,5 @@ def test_gates_go_from_the_tab_through_the_usual_preview_to_a_verdict(signed_in,
     plan.refresh_from_db()
     run = passes(approved(plan))
     assert "The verdict is FAIL" in client.get(f"/runs/{run.pk}/").text
+    assert "FAIL</span>" in client.get(f"/repos/{repository.pk}/runs/").text
     assert "Did not run: secrets." in client.get(tab).text

@@ -1,4 +1,6 @@
+import time
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.utils import timezone
@@ -64,6 +66,12 @@ def test_a_failure_names_branches_and_the_way_out(source):
     source.commit({"other.txt": "x\n"}, "Unrelated")
     assert checked(repository, "stranger", "main").error.startswith("main and stranger share no history")
     assert Event.objects.filter(action="preflight.failed").count() == 2
+
+
+def test_a_check_past_its_own_time_limit_fails_and_names_the_setting(source, monkeypatch):
+    monkeypatch.setenv("COUNTERSIGN_MAX_PREFLIGHT_SECONDS", "1")
+    monkeypatch.setattr(checking, "partial", lambda *_: partial(time.sleep, 600))
+    assert "1 seconds (COUNTERSIGN_MAX_PREFLIGHT_SECONDS)" in checked(registered(source)).error
 
 
 def test_a_request_needs_a_member_and_two_branches_and_is_not_doubled(source):

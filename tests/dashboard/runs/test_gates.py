@@ -104,11 +104,14 @@ def test_a_missing_tool_is_the_runners_fault_until_its_setup_is_ticked(make_repo
         "setup.sh": '#!/bin/sh\ncp check "$HOME/widget-lint"\n',
         "requirements-dev.txt": "widget-lint\n",
     }
-    repository = gated(make_repo, {"lint": ["widget-lint"]}, files)
+    tools = {"lint": ["widget-lint"], "lint:js": ["node_modules/.bin/widget"], "lint:py": ["python3", "-m", "absent"]}
+    source = make_repo({MANIFEST: manifest(tools), "check": PASSING, **files})
+    repository = registered(source)
     bare = executed(approved(gates_plan(repository)))
-    assert [result.blame for result in bare.results.all()] == ["environment"]
-    assert (judge(bare).verdict, judge(bare).reasons) == ("FAIL", ("Could not run here: lint.",))
+    assert [result.blame for result in bare.results.all()] == ["environment"] * 3
+    assert (judge(bare).verdict, judge(bare).reasons) == ("FAIL", ("Could not run here: lint, lint:js, lint:py.",))
 
+    source.commit({MANIFEST: manifest({"lint": tools["lint"]})})
     prepared = executed(approved(chosen(gates_plan(repository), include=("suggested",))))
     assert judge(prepared).verdict == "CONCERNS"
     assert "secrets" in [gate.family for gate in judge(prepared).missing]
