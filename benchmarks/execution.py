@@ -9,10 +9,10 @@ import time
 from itertools import pairwise
 from pathlib import Path
 
+from benchmarks.repositories import committed, modules
 from checks.batches import Batch, Row, Settings
 from checks.execution.sandboxes import best_sandbox
 from checks.execution.workspaces import copy_of_checkout
-from checks.git import git
 from checks.limits import GB, KB
 from checks.plans import Command
 from checks.results import Event, Finished
@@ -20,17 +20,6 @@ from checks.running import run_batch
 from checks.trees import WorkingTree
 
 COMMANDS = 100
-
-
-def repository(root: Path, files: int) -> Path:
-    for number in range(files):
-        file = root / f"package{number // 100}" / f"module{number}.py"
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(f"VALUE = {number}\n")
-    git(root, "init", "--quiet")
-    git(root, "add", "--all")
-    git(root, "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com", "commit", "--quiet", "-m", "Start")
-    return root
 
 
 def finishing_times(root: Path, texts: list[str]) -> list[float]:
@@ -71,11 +60,11 @@ def report(what: str, figure: float, target: float, unit: str) -> bool:
 def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["COUNTERSIGN_HOME"] = f"{scratch}/home"
-        small = repository(Path(scratch, "small"), 10)
+        small = committed(Path(scratch, "small"), modules(10, lines=1)).root
         first, flooded = finishing_times(small, ["true", f"yes 'a line of output from a build' | head -c {GB}"])
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / KB
         bare, each = bare_ms(), median_gap_ms(finishing_times(small, ["true"] * COMMANDS))
-        large = finishing_times(repository(Path(scratch, "large"), 10_000), ["true"] * COMMANDS)
+        large = finishing_times(committed(Path(scratch, "large"), modules(10_000, lines=1)).root, ["true"] * COMMANDS)
     print(f"Sandbox: {best_sandbox()}. To the first verdict: {first:.2f} s, or {large[0]:.2f} s with 10,000 files.")
     print(f"Bare `timeout 300 bash -c`: {bare:.1f} ms. Each further sandboxed command: {each:.1f} ms.")
     print(f"1 GB of output took {flooded - first:.1f} s.")

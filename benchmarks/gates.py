@@ -9,26 +9,21 @@ import tempfile
 import time
 from pathlib import Path
 
-COUNTERSIGN = Path(sys.executable).with_name("countersign")
+from benchmarks.repositories import committed, modules
+from tests.support.cli import COUNTERSIGN
+
 FAMILIES = ("python-format", "python-lint", "python-types", "python-tests")
 ROUNDS = 7
 
 
 def repository(root: Path, files: int) -> Path:
-    for number in range(files):
-        path = root / f"package{number // 100}" / f"module{number}.py"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(f"VALUE = {number}\n" * 200)
     phases = {"push": FAMILIES, "ci": FAMILIES}
     manifest = {"schema_version": 1, "families": dict.fromkeys(FAMILIES, ("sleep", "1")), "phases": phases}
-    (root / "hard-eng.gates.json").write_text(json.dumps(manifest))
-    for args in (["init", "-q"], ["add", "."]):
-        subprocess.run(["git", "-C", root, *args], check=True)
-    return root
+    return committed(root, {**modules(files, lines=200), "hard-eng.gates.json": json.dumps(manifest)}).root
 
 
 def seconds(root: Path, *, reused: bool) -> float:
-    argv = [str(COUNTERSIGN), "gates", "run", "--phase", "push", "--json", *([] if reused else ["--fresh"])]
+    argv = [COUNTERSIGN, "gates", "run", "--phase", "push", "--json", *([] if reused else ["--fresh"])]
     env = {**os.environ, "COUNTERSIGN_HOME": str(root.parent / "home")}
     # An installed package has its bytecode, whatever this shell says about writing it.
     env |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(root.parent / "bytecode")}

@@ -9,7 +9,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from checks.git import git
+from benchmarks.repositories import committed
 
 PROGRAMS = Path(sys.executable).parent
 ROUNDS = 7
@@ -65,13 +65,7 @@ def main() -> int:
     scripts, others = list(files)[:SHELL_FILES], list(files)[SHELL_FILES:]
     changed = scripts[:CHANGED_SHELL_FILES] + others[: CHANGED_FILES - CHANGED_SHELL_FILES]
     with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder)
-        for name, text in files.items():
-            (root / name).parent.mkdir(parents=True, exist_ok=True)
-            (root / name).write_text(text)
-        git(root, "init", "-qb", "main")
-        git(root, "add", "-A")
-        git(root, "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com", "commit", "-qm", "Base")
+        root = committed(Path(folder, "widget"), files).root
         for name in changed:
             (root / name).write_text(files[name] + ("\n" if name.endswith(".json") else "# Changed.\n"))
         diff = f"{CHANGED_FILES}-file diff, {CHANGED_SHELL_FILES} of them shell"

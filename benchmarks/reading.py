@@ -17,6 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.repositories import committed
 from checks.discovery.discover import discover
 from checks.limits import KB, PLAN_COMMANDS
 from checks.plans import Reading
@@ -78,12 +79,7 @@ def readme_of(size: int) -> str:
 
 
 def checkout(root: Path, readme: str) -> Path:
-    for name, text in {**PROJECT, "README.md": readme}.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_text(text)
-    for args in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]):
-        subprocess.run(["git", "-c", "user.name=B", "-c", "user.email=b@example.com", *args], cwd=root, check=True)
-    return root
+    return committed(root, {**PROJECT, "README.md": readme}).root
 
 
 class Cost(NamedTuple):

@@ -2,7 +2,7 @@
 
 import hashlib
 import random
-import subprocess
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from pathlib import Path
@@ -14,6 +14,7 @@ from django.db.models import Model
 from django.utils import timezone
 
 from benchmarks.audit import bodies
+from benchmarks.repositories import committed
 from dashboard.accounts.actors import Actor
 from dashboard.accounts.models import User
 from dashboard.audit.entries import GENESIS, canonical, hash_of
@@ -69,14 +70,13 @@ def seed(folder: Path, repositories: int, runs: int) -> None:
 
 
 def _real_plan(folder: Path) -> Plan:
-    source = folder / "source"
-    source.mkdir(exist_ok=True)
     commands = "".join(f"make {target}\n" for target in TARGETS)
-    (source / "README.md").write_text(f"# Widget\n\n## Testing\n\n```sh\n{commands}```\n")
-    (source / "Makefile").write_text("".join(f"{target}:\n\techo {target}\n" for target in TARGETS))
-    author = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com"]
-    for arguments in (["init", "-b", "main"], ["add", "."], [*author, "commit", "--allow-empty", "-m", "Start"]):
-        subprocess.run(["git", *arguments], cwd=source, check=True, capture_output=True)
+    files = {
+        "README.md": f"# Widget\n\n## Testing\n\n```sh\n{commands}```\n",
+        "Makefile": "".join(f"{target}:\n\techo {target}\n" for target in TARGETS),
+    }
+    # A folder that was kept may have the source of an earlier seeding.
+    source = committed(Path(tempfile.mkdtemp(dir=folder), "source"), files).root
     repository = Repository.objects.create(name="repo1", url=str(source), badge=True, allow_standing=True)
     requested = request_plan(Actor(User.objects.get(username="person0"), "cli"), repository)
     reading.read(requested.pk, this_worker())

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from benchmarks.repositories import committed
 from tests.support.repositories import Repository, readme
 from tests.support.services import Postgres, Redis
 from tests.support.site import Site
@@ -32,9 +33,7 @@ def scratch_site(postgres: bool, **env: str) -> Iterator[tuple[Site, Redis | Non
 
 
 def declaring(site: Site, name: str, *commands: str) -> Repository:
-    repository = Repository.create(site.folder / "sources" / name)
-    repository.commit({"README.md": readme(*commands)}, name)
-    return repository
+    return committed(site.folder / "sources" / name, {"README.md": readme(*commands)})
 
 
 def read_plans(site: Site, repo_ids: list[int]) -> list[dict[str, object]]:
