@@ -77,5 +77,6 @@ def test_the_hook_checks_what_git_is_about_to_commit(make_repo):
 
 
 def test_the_manual_lists_every_lane():
-    listed = re.findall(r"^\| `([a-z][a-z-]+)` \|", (PROJECT / "docs/preflight.md").read_text(), re.MULTILINE)
+    section = (PROJECT / "docs/preflight.md").read_text().partition("\n## Lanes\n")[2].partition("\n## ")[0]
+    listed = re.findall(r"^\| `([a-z][a-z-]+)` \|", section, re.MULTILINE)
     assert listed == [lane.name for lane in LANES]
