@@ -11,7 +11,10 @@ from django.core.management import call_command
 from django.db import connection
 
 from dashboard.audit.verifying import verify_daily
+from dashboard.integrations.notifications import outbox
+from dashboard.integrations.schedules import fire_due_schedules
 from dashboard.liveness import mark_alive
+from dashboard.preflights.upkeep import requeue_silent_preflights, resend_stale_preflights
 from dashboard.processes import stop_on_signal
 from dashboard.runs import upkeep
 from dashboard.runs.worker.heartbeat import survive_outage
@@ -31,11 +34,16 @@ def duties() -> tuple[Duty, ...]:
     return (
         Duty(upkeep.mark_silent_runs_lost, 1, patience=settings.LOST_SECONDS / 2),
         Duty(upkeep.resend_stale_work, 1),
+        Duty(requeue_silent_preflights, 2, patience=settings.LOST_SECONDS / 2),
+        Duty(resend_stale_preflights, 2),
         Duty(_report_health, 5),
         Duty(upkeep.expire_plans, 60),
         Duty(upkeep.expire_standing_approvals, 60),
         Duty(upkeep.prune_old_output, 3600),
         Duty(upkeep.forget_dead_workers, 3600),
+        Duty(fire_due_schedules, 5),
+        Duty(outbox.send_due_messages, 1),
+        Duty(outbox.prune_messages, 3600),
         Duty(verify_daily, 3600),
         Duty(partial(call_command, "clearsessions"), 3600),
     )

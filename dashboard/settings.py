@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "dashboard.runs",
     "dashboard.trends",
     "dashboard.preflights",
+    "dashboard.integrations",
     "dashboard.pages",
 ]
 
@@ -117,6 +118,11 @@ if bool(OIDC_ISSUER) != bool(OIDC_CLIENT_ID):
     raise CountersignError("Set both COUNTERSIGN_OIDC_ISSUER and COUNTERSIGN_OIDC_CLIENT_ID, or neither.")
 SOCIALACCOUNT_ADAPTER = "dashboard.accounts.oidc.Adapter"
 
+SMTP_URL = environment.url("COUNTERSIGN_SMTP_URL", ("smtp+tls", "smtps", "smtp"))
+MAIL_FROM = environment.text("COUNTERSIGN_MAIL_FROM")
+if SMTP_URL and not (urlsplit(SMTP_URL).hostname and "@" in MAIL_FROM and MAIL_FROM.isprintable()):
+    raise CountersignError("Mail needs a host in COUNTERSIGN_SMTP_URL, and an address in COUNTERSIGN_MAIL_FROM.")
+
 _HOST = urlsplit(SITE_URL).hostname or ""
 _HTTPS = SITE_URL.startswith("https:")
 ALLOWED_HOSTS = [f"[{_HOST}]" if ":" in _HOST else _HOST, "localhost", "127.0.0.1", "[::1]"]
@@ -148,7 +154,12 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"axes": {"level": "ERROR"}, "dashboard": {"level": "INFO"}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        "apprise": {"propagate": False},  # Its reasons may quote a secret. The outbox logs them with that taken out.
+        "axes": {"level": "ERROR"},
+        "dashboard": {"level": "INFO"},
+        "django.request": {"level": "ERROR"},
+    },
 }
 
 django_stubs_ext.monkeypatch()  # Lets annotations subscript Django's generic classes.

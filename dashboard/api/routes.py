@@ -3,11 +3,43 @@
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 
-from dashboard.api import approvals, audit, errors, people, plans, repos, runs, secrets, site, standing, tokens, trends
-from dashboard.api import gates, preflights, runner
+from dashboard.api import (
+    approvals,
+    audit,
+    errors,
+    gates,
+    integrations,
+    people,
+    plans,
+    preflights,
+    repos,
+    runner,
+    runs,
+    secrets,
+    site,
+    standing,
+    tokens,
+    trends,
+)
 from dashboard.api.shapes import JsonParser
 
-RESOURCES = (repos, plans, approvals, runs, gates, preflights, runner, trends, standing, secrets, audit, people, tokens, site)
+RESOURCES = (
+    repos,
+    plans,
+    approvals,
+    runs,
+    gates,
+    preflights,
+    runner,
+    trends,
+    standing,
+    secrets,
+    integrations,
+    audit,
+    people,
+    tokens,
+    site,
+)
 
 api = NinjaAPI(
     title="Countersign",

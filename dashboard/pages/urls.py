@@ -1,7 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from dashboard.pages import home, inbox, site_settings
-from dashboard.pages import gates, preflight, runner
+from dashboard.pages import gates, home, inbox, preflight, runner, site_settings
 from dashboard.pages.plans import deciding, preview, source, standing
 from dashboard.pages.repositories import history, overview, registering, requesting, secrets, settings
 from dashboard.pages.runs import downloads, output, page, stream
@@ -54,5 +53,6 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("settings/credentials/", site_settings.host_credentials, name="host-credentials"),
     path("settings/credentials/<int:pk>/remove/", site_settings.remove_host_credential, name="remove-host-credential"),
     path("settings/workers/", site_settings.workers, name="workers"),
+    path("", include("dashboard.pages.integrations.urls")),
     path("", include("dashboard.pages.people.urls")),
 ]
