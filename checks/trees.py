@@ -100,6 +100,15 @@ def decode(content: bytes) -> str:
     return content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
 
 
+def entry_on_disk(mode: int, tracked: bool) -> Entry | None:
+    """By `lstat`'s mode. A folder that git lists is a submodule, and a pipe or a device is nothing."""
+    if stat.S_ISREG(mode):
+        return Entry("file", bool(mode & stat.S_IXUSR), tracked)
+    if stat.S_ISLNK(mode) or stat.S_ISDIR(mode):
+        return Entry("link" if stat.S_ISLNK(mode) else "submodule", tracked=tracked)
+    return None
+
+
 class WorkingTree(Tree):
     """A checkout as it is on disk: its tracked and unignored files."""
 
@@ -115,10 +124,8 @@ class WorkingTree(Tree):
                 mode = os.lstat(f"{self.root}/{path}").st_mode
             except OSError:
                 continue  # Deleted, but still in the index.
-            if stat.S_ISREG(mode):
-                entries[path] = Entry("file", bool(mode & stat.S_IXUSR), tracked)
-            elif stat.S_ISLNK(mode) or stat.S_ISDIR(mode):
-                entries[path] = Entry("link" if stat.S_ISLNK(mode) else "submodule", tracked=tracked)
+            if entry := entry_on_disk(mode, tracked):
+                entries[path] = entry
         return entries
 
     def _size(self, path: str) -> int:

@@ -38,6 +38,10 @@ class Checkout:
     def commit(self, revision: str = "HEAD") -> str | None:
         return ask(self.root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
 
+    def branch(self) -> str | None:
+        """None where HEAD is detached."""
+        return ask(self.root, "symbolic-ref", "--quiet", "--short", "HEAD")
+
     def fork_point(self, revision: str) -> str | None:
         """Where HEAD left `revision`. None where that is unknown, as in a shallow clone."""
         commit = self.commit(revision)

@@ -3,7 +3,7 @@
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -89,6 +89,11 @@ def table(value: object, *keys: str) -> dict[str, Any]:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value if isinstance(value, dict) else {}
+
+
+def tables(holder: Mapping[str, Any], key: str) -> list[dict[str, Any]]:
+    """The mappings in the list under `key`, or none."""
+    return [table(item) for item in holder[key]] if isinstance(holder.get(key), list) else []
 
 
 def is_words(value: object) -> bool:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from checks.gates.checkouts import Checkout, seal, unseal
 from checks.git import git, records
-from checks.trees import Entry, WorkingTree
+from checks.trees import Entry, WorkingTree, entry_on_disk
 
 _SECOND = 10**9
 
@@ -62,12 +62,7 @@ class _Entries(Mapping[str, Entry]):
 
 @cache
 def _entry(octal_mode: str, tracked: bool) -> Entry | None:
-    mode = int(octal_mode, 8)
-    if stat.S_ISREG(mode):
-        return Entry("file", bool(mode & stat.S_IXUSR), tracked)
-    if stat.S_ISLNK(mode) or stat.S_ISDIR(mode):
-        return Entry("link" if stat.S_ISLNK(mode) else "submodule", tracked=tracked)
-    return None
+    return entry_on_disk(int(octal_mode, 8), tracked)
 
 
 class Fingerprinter:

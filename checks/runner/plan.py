@@ -1,10 +1,8 @@
 """What writing a runner would do to a checkout, and the digest by which a user accepts exactly that."""
 
-import difflib
 import hashlib
 import json
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -12,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from checks.errors import CountersignError
+from checks.patches import patch
 from checks.runner.generate import Runner, generate
 from checks.runner.output import DEFAULT_OUTPUT, Existing, checked_output, open_folders, read_existing
 from checks.runner.script import read_header
@@ -50,9 +49,8 @@ class WritePlan:
 
     @property
     def diff(self) -> str:
-        before, name = (self.existing.content, f"a/{self.runner.output}") if self.existing else (b"", os.devnull)
-        lines = difflib.unified_diff(_lines(before), _lines(self.runner.content), name, f"b/{self.runner.output}")
-        return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
+        before = self.existing.content.decode(errors="backslashreplace") if self.existing else None
+        return patch(self.runner.output, before, self.runner.content.decode(errors="backslashreplace"))
 
 
 class _Checkout(WorkingTree):
@@ -87,7 +85,3 @@ def plan_write(root: Path, ecosystem: str | None = None, output: str = DEFAULT_O
 
 def inodes_of(folders: list[int]) -> tuple[int, ...]:
     return tuple(os.fstat(folder).st_ino for folder in folders)
-
-
-def _lines(content: bytes) -> list[str]:
-    return re.findall(r".*\n|.+", content.decode(errors="backslashreplace"))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from checks.gates.documents import table
+from checks.gates.documents import table, tables
 from checks.gates.github import GitHub, NoAnswer, without_token
 from checks.gates.verdicts import Finding, Proof, Refused
 
@@ -47,7 +47,7 @@ def fetch_run(github: GitHub, repository: str, run_id: str) -> tuple[object, obj
 def prove_delivery(run_reply: object, job_pages: object, expected: Expected) -> Proof:
     run = table(run_reply)
     pages = [table(page) for page in (job_pages if isinstance(job_pages, list) else [job_pages])]
-    jobs = [job for page in pages for job in _records(page, "jobs")]
+    jobs = [job for page in pages for job in tables(page, "jobs")]
     findings = [*_identity(run, expected), *_unsuccessful("the run", [run]), *_jobs(run, jobs, expected)]
     if pages and (total := pages[0].get("total_count", len(jobs))) != len(jobs):
         findings.append(Finding("", f"the run has {total} jobs, but {len(jobs)} were read. Give every page of them."))
@@ -65,7 +65,7 @@ def _identity(run: Record, expected: Expected) -> Iterator[Finding]:
         if found is None or _normal(name, str(found)) != _normal(name, wanted):
             yield Finding(name, f"the run has {'none' if found is None else found}, not {wanted}.")
     unused = list(expected.reusable)
-    for workflow in _records(run, "referenced_workflows"):
+    for workflow in tables(run, "referenced_workflows"):
         path = str(workflow.get("path"))
         spellings = {path, *(f"{path.partition('@')[0]}@{workflow.get(key)}" for key in ("sha", "ref"))}
         unused = [wanted for wanted in unused if wanted not in spellings]
@@ -91,7 +91,7 @@ def _jobs(run: Record, jobs: list[Record], expected: Expected) -> Iterator[Findi
         yield from _unsuccessful(f"the job {name}", _named(jobs, name))
     for name, step in steps:
         for job in _named(jobs, name):
-            yield from _unsuccessful(f"the step {name}::{step}", _named(_records(job, "steps"), step))
+            yield from _unsuccessful(f"the step {name}::{step}", _named(tables(job, "steps"), step))
 
 
 def _unsuccessful(what: str, records: list[Record]) -> Iterator[Finding]:
@@ -104,7 +104,3 @@ def _unsuccessful(what: str, records: list[Record]) -> Iterator[Finding]:
 
 def _named(records: list[Record], name: str) -> list[Record]:
     return [record for record in records if record.get("name") == name]
-
-
-def _records(holder: Record, key: str) -> list[Record]:
-    return [table(item) for item in holder[key]] if isinstance(holder.get(key), list) else []

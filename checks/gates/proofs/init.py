@@ -1,6 +1,5 @@
 """Proposes a manifest for the stack, or the gates that an existing one lacks."""
 
-import difflib
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ from checks.gates.proposal import proposals
 from checks.gates.stacks import Project
 from checks.gates.tools import tool_of
 from checks.gates.verdicts import Finding, Proof
+from checks.patches import patch
 from checks.trees import WorkingTree
 
 _QUICK = ("format", "lint", "python-format", "python-lint", "dart-analyze")
@@ -44,11 +44,7 @@ class Proposal:
         if not self.added:
             return ""
         file = self.root / MANIFEST
-        old, name = (
-            (file.read_bytes().decode(errors="replace"), f"a/{MANIFEST}") if file.exists() else ("", "/dev/null")
-        )
-        lines = difflib.unified_diff(old.splitlines(True), self.text.splitlines(True), name, f"b/{MANIFEST}")
-        return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
+        return patch(MANIFEST, file.read_bytes().decode(errors="replace") if file.exists() else None, self.text)
 
 
 def propose(root: Path) -> Proposal:

@@ -8,7 +8,6 @@ from checks.gates.functions import functions_in, mutated_files
 from checks.gates.ledger import LEDGER, NEEDS_VERDICT, Ledger, read_ledger, since, write_ledger
 from checks.gates.locks import Deadline
 from checks.gates.verdicts import Finding, Proof, Refused
-from checks.git import ask
 from checks.listing import listed
 from checks.trees import CommitTree, Tree, WorkingTree
 
@@ -51,7 +50,7 @@ def prove_mutation(checkout: Checkout, base: str | None, scoring: Deadline | Non
 
 def _fork(checkout: Checkout, base: str | None) -> str | None:
     if base is None:
-        branch = ask(checkout.root, "symbolic-ref", "--quiet", "--short", "HEAD")
+        branch = checkout.branch()
         return next(filter(None, (checkout.fork_point(name) for name in _BASES if name != branch)), None)
     if fork := checkout.fork_point(base):
         return fork

@@ -11,7 +11,7 @@ from ruamel.yaml.error import YAMLError
 
 from checks.gates.callers import Callers, Text, hiding
 from checks.gates.checkouts import Checkout
-from checks.gates.documents import table, text_of
+from checks.gates.documents import table, tables, text_of
 from checks.gates.pins import Pins
 from checks.gates.verdicts import Finding, Proof, Refused
 from checks.git import git, records
@@ -31,7 +31,7 @@ def prove_wiring(checkout: Checkout, pins: Pins) -> Proof:
         for job in map(table, table(workflow, "jobs").values()):
             for text in _steps(tree, path, job, workflow):
                 callers.follow(text)
-            for user in (user for user in (job, *_items(job, "steps")) if "uses" in user):
+            for user in (user for user in (job, *tables(job, "steps")) if "uses" in user):
                 line = _line(user, "uses")
                 findings += filter(
                     None, [pins.check(f"{path}:{line}", str(user["uses"]), lines[line - 1].partition("#")[2])]
@@ -81,18 +81,18 @@ def _kept_hooks(tree: Tree, hook: str) -> Iterator[Text]:
     for path in (f"{folder}/{hook}" for folder in _HOOK_FOLDERS):
         yield Text(path, 1, text_of(tree, path) or "", stops_on_error=path.startswith(".husky"))
     settings = _yaml(tree, path := ".pre-commit-config.yaml")
-    for entry in (entry for repo in _items(settings, "repos") for entry in _items(repo, "hooks") if "entry" in entry):
+    for entry in (entry for repo in tables(settings, "repos") for entry in tables(repo, "hooks") if "entry" in entry):
         stages = str(entry.get("stages", settings.get("default_stages", hook)))
         if _HOOKS[hook] in stages:
             yield _text(path, entry, "entry")
     for path in ("lefthook.yml", "lefthook.yaml", ".lefthook.yml"):
         section = table(_yaml(tree, path), hook)
-        entries = (*map(table, table(section, "commands").values()), *_items(section, "jobs"))
+        entries = (*map(table, table(section, "commands").values()), *tables(section, "jobs"))
         yield from (_text(path, entry, "run") for entry in entries if "run" in entry)
 
 
 def _steps(tree: Tree, path: str, job: dict[str, Any], workflow: dict[str, Any]) -> Iterator[Text]:
-    for step in _items(job, "steps"):
+    for step in tables(job, "steps"):
         hidden_by = _excused(path, step) or _excused(path, job)
         defaults = table(workflow, "defaults", "run") | table(job, "defaults", "run")
         if "run" in step:
@@ -122,10 +122,6 @@ def _text(path: str, holder: dict[str, Any], key: str) -> Text:
 def _line(holder: Any, key: str) -> int:
     """A key that was merged in from an anchor has no position of its own."""
     return int((holder.lc.data or {}).get(key, [holder.lc.line])[0]) + 1
-
-
-def _items(holder: dict[str, Any], key: str) -> list[dict[str, Any]]:
-    return [table(item) for item in holder[key]] if isinstance(holder.get(key), list) else []
 
 
 def _yaml(tree: Tree, path: str) -> dict[str, Any]:

@@ -17,7 +17,7 @@ NEEDS_CHOICE = 3
 
 def prove_worktree(checkout: Checkout, intent: str, *, chose_current: bool) -> Proof:
     primary = checkout.git_folder == checkout.common_folder
-    branch = ask(checkout.root, "symbolic-ref", "--quiet", "--short", "HEAD")
+    branch = checkout.branch()
     dirty = checkout.uncommitted()
     findings = [] if intent == "read" else [*_conflicts(checkout), *_included(checkout)]
     if intent == "publish":
