@@ -58,7 +58,7 @@ def pages() -> dict[str, str]:
         "Repository: Plans, last page": f"{repository}plans/?page=9999",
         "Badge": reverse("badge", args=[BUSY]),
         "Command": command,
-        "Command, last page": f"{command}?page=9999",
+        "Command, oldest runs": f"{command}?before={early}",
         "Plan, waiting": reverse("plan", args=[plan]),
         "Plan, approved": reverse("plan", args=[early]),
         "Plan's source": reverse("plan-source", args=[plan]) + "?file=README.md",

@@ -170,4 +170,4 @@ def _copy(model: Model, varying: Sequence[str], rows: Iterable[Sequence[Any]]) -
                 for row in values:
                     copy.write_row(row)
         else:
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(names))})", values)
+            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(names))})", values)  # type: ignore[arg-type]

@@ -1,7 +1,7 @@
 """The home page: every repository that this person can see, worst first, and what has lately changed."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import Count, OuterRef, Q, Subquery
@@ -27,14 +27,18 @@ TURNS = {"broken": "Newly broken", "fixed": "Newly fixed", "dropped": "No longer
 class Group:
     label: str
     tone: str
-    holds: Callable[[Glance], bool]
+    healths: tuple[Health, ...]
+    takes_stale: bool = False  # Whatever their health.
+
+    def holds(self, glance: Glance) -> bool:
+        return glance.health in self.healths or (self.takes_stale and glance.stale)
 
 
 GROUPS = {
-    "failing": Group("Failing", "bad", lambda at: at.health in (Health.FAILING, Health.KNOWN, Health.UNTICKED)),
-    "unclear": Group("Inconclusive", "warn", lambda at: at.health in (Health.RUNNER, Health.INCONCLUSIVE)),
-    "stale": Group("Not checked lately", "neutral", lambda at: at.stale or at.health == Health.NOTHING),
-    "passing": Group("Passing", "good", lambda at: at.health == Health.PASSED),
+    "failing": Group("Failing", "bad", (Health.FAILING, Health.KNOWN, Health.UNTICKED)),
+    "unclear": Group("Inconclusive", "warn", (Health.RUNNER, Health.INCONCLUSIVE)),
+    "stale": Group("Not checked lately", "neutral", (Health.NOTHING,), takes_stale=True),
+    "passing": Group("Passing", "good", (Health.PASSED,)),
 }
 
 
@@ -55,12 +59,13 @@ def home(request: HttpRequest) -> HttpResponse:
         repositories = repositories.filter(Q(name__icontains=query) | Q(url__icontains=query))
     found = glances(repositories)
     page = page_of(request, list(filter(GROUPS[show].holds, found)) if show in GROUPS else found)
+    turns = news(repositories, _NEWS_A_CARD) if show not in GROUPS and page.number == 1 else []
     context = {
         "query": query,
         "show": show if show in GROUPS else "",
         "total": len(found),
         "groups": [(name, group, sum(map(group.holds, found))) for name, group in GROUPS.items()],
-        "news": [(TURNS[turn.turn], turn) for turn in news(repositories, _NEWS_A_CARD) if turn.count],
+        "news": [(TURNS[turn.turn], turn) for turn in turns if turn.count],
         "page": page,
         "rows": _rows(list(page)),
     }
@@ -71,15 +76,16 @@ def home(request: HttpRequest) -> HttpResponse:
 def changes(request: HttpRequest) -> HttpResponse:
     turn = request.GET.get("turn", "")
     turn = turn if turn in TURNS else Streak.Turn.BROKEN
-    page = page_of(request, newest_first(turned(visible_repositories(request)).filter(turn=turn)))
+    streaks = newest_first(turned(visible_repositories(request)).filter(turn=turn))
+    page = page_of(request, streaks.select_related("first", "before"))
     return render(request, "trends/changes.html", {"turns": TURNS, "turn": turn, "heading": TURNS[turn], "page": page})
 
 
 def _rows(shown: Sequence[Glance]) -> list[Row]:
     ids, track_ids = [at.repository_id for at in shown], [at.track_id for at in shown if at.track_id]
     newest_plan = Subquery(Plan.objects.filter(repository=OuterRef("pk")).order_by("-pk").values("pk")[:1])
-    repositories = Repository.objects.only("name", "url", "restricted").annotate(plan_id=newest_plan).in_bulk(ids)
-    plan_ids = [repository.plan_id for repository in repositories.values()]
+    repositories = Repository.objects.only("name", "url", "restricted").in_bulk(ids)
+    plan_ids = Repository.objects.filter(pk__in=ids).values(plan=newest_plan)
     newest = Plan.objects.filter(pk__in=plan_ids).only("repository", "state", "expires_at")
     plans = {plan.repository_id: plan for plan in newest if plan.current_state in _OPEN_PLANS}
     live = Run.objects.filter(repository__in=ids, state__in=Run.LIVE).only("repository", "state").order_by("state")

@@ -14,6 +14,10 @@ from dashboard.trends.models import Streak, Track
 
 SAMPLE = 100  # The last results, in which flakiness and slow-downs are looked for.
 _STEP = 3  # How many passes in a row must be slow, and how many must come before them.
+_SHOWN = (
+    *("command", "position", "line", "status", "skip", "blame", "duration_ms"),
+    *("run__commit", "run__state", "run__error", "run__passed", "run__failed", "run__ended_at"),
+)
 _SLOWER_TIMES, _SLOWER_MS = 1.5, 1000
 
 
@@ -24,6 +28,7 @@ class Sample:
     mark: Mark
     duration_ms: int
     at: datetime | None = None
+    line: int = 0
 
 
 @dataclass(frozen=True)
@@ -42,14 +47,14 @@ class SlowDown:
 
 
 def streak_of(track: Track, command: Command) -> Streak | None:
-    streaks = command.streaks.select_related("track__repository", "first", "last", "before", "predecessor")
+    streaks = command.streaks.select_related("first", "before", "predecessor")
     return streaks.filter(track=track.pk).first()
 
 
 def results_of(track: Track, command: Command) -> QuerySet[Result]:
     """Newest first."""
     results = command.results.filter(run__kind=track.kind, run__phase=track.phase, run__branch=track.branch)
-    return results.exclude(run__state__in=Run.LIVE).select_related("run").defer("tail", "notes").order_by("-run_id")
+    return results.exclude(run__state__in=Run.LIVE).select_related("run").only(*_SHOWN).order_by("-run_id")
 
 
 def last_failure(streak: Streak | None) -> Result | None:
@@ -64,7 +69,14 @@ def mark_of_result(result: Result) -> Mark:
 def samples(track: Track, command: Command) -> list[Sample]:
     """Oldest first."""
     return [
-        Sample(result.run_id, result.run.commit, mark_of_result(result), result.duration_ms, result.run.ended_at)
+        Sample(
+            result.run_id,
+            result.run.commit,
+            mark_of_result(result),
+            result.duration_ms,
+            result.run.ended_at,
+            result.line,
+        )
         for result in list(results_of(track, command)[:SAMPLE])[::-1]
     ]
 

@@ -1,15 +1,14 @@
 """Every repository at a glance: its worst track on its own branch, and what has lately changed there."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Count, F, QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet
 from django.utils import timezone
 
 from dashboard.repos.models import Repository
 from dashboard.runs.models import Plan
-from dashboard.trends.health import RANKS, Health, health_at, is_stale
+from dashboard.trends.health import RANKS, Health, health_now, stale_before
 from dashboard.trends.models import Streak, StreakQuerySet, Track
 
 
@@ -17,7 +16,6 @@ class Glance(NamedTuple):
     repository_id: int
     track_id: int | None = None
     health: Health = Health.NEVER
-    checked_at: datetime | None = None
     stale: bool = True
 
 
@@ -30,15 +28,19 @@ class News:
 
 def glances(repositories: QuerySet[Repository]) -> list[Glance]:
     """Worst first, and then by name. Of equally healthy tracks, the docs speak for the repository."""
-    now = timezone.now()
     tracks = Track.objects.filter(repository__in=repositories, branch=F("repository__branch")).exclude(run=None)
+    # The database compares the times, since parsing thousands of them is slow.
+    tracks = tracks.annotate(
+        expired=ExpressionWrapper(Q(known_until__lte=timezone.now()), BooleanField()),
+        fresh=ExpressionWrapper(Q(checked_at__gte=stale_before()), BooleanField()),
+    )
     worst: dict[int, Glance] = {}
-    for repository_id, pk, kind, last_health, known_until, checked_at in tracks.values_list(
-        "repository", "pk", "kind", "last_health", "known_until", "checked_at"
+    for repository_id, pk, kind, last_health, expired, fresh in tracks.values_list(
+        "repository", "pk", "kind", "last_health", "expired", "fresh"
     ):
-        health, other = health_at(now, last_health, known_until, checked_at), worst.get(repository_id)
-        if other is None or RANKS[health] < RANKS[other.health] + (kind == Plan.Kind.DOCS):
-            worst[repository_id] = Glance(repository_id, pk, health, checked_at, is_stale(now, checked_at))
+        health, other = health_now(last_health, bool(expired), not fresh), worst.get(repository_id)
+        if other is None or (RANKS[health], kind != Plan.Kind.DOCS) < (RANKS[other.health], True):
+            worst[repository_id] = Glance(repository_id, pk, health, not fresh)
     by_name = (worst.get(pk) or Glance(pk) for pk in repositories.values_list("pk", flat=True))
     return sorted(by_name, key=lambda glance: RANKS[glance.health])
 
@@ -51,14 +53,13 @@ def turned(repositories: QuerySet[Repository]) -> StreakQuerySet:
 
 
 def newest_first(streaks: QuerySet[Streak]) -> QuerySet[Streak]:
-    related = streaks.select_related("command", "track__repository", "first", "before")
-    return related.defer("track__recent").order_by("-turned_at", "pk")
+    return streaks.select_related("command", "track__repository").defer("track__recent").order_by("-turned_at", "pk")
 
 
 def news(repositories: QuerySet[Repository], most: int) -> list[News]:
-    streaks = turned(repositories)
-    counts = dict(streaks.values_list("turn").annotate(Count("pk")))
-    return [
-        News(turn, counts.get(turn, 0), list(newest_first(streaks.filter(turn=turn))[:most]))
-        for turn in Streak.Turn.values
-    ]
+    """The `most` latest of each turn."""
+    ids: dict[str, list[int]] = {turn: [] for turn in Streak.Turn.values}
+    for pk, turn in newest_first(turned(repositories)).values_list("pk", "turn"):
+        ids[turn].append(pk)
+    latest = list(newest_first(Streak.objects.filter(pk__in=[pk for pks in ids.values() for pk in pks[:most]])))
+    return [News(turn, len(pks), [one for one in latest if one.turn == turn]) for turn, pks in ids.items()]

@@ -1,9 +1,11 @@
 """Where a repository stands on one branch, in a word."""
 
 from datetime import datetime, timedelta
+from functools import cache
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 NEWS = timedelta(days=7)  # How long a turn counts as new.
 
@@ -25,12 +27,13 @@ class Health(models.TextChoices):
 RANKS = {health: rank for rank, health in enumerate(Health)}
 
 
-def health_at(now: datetime, last_health: str, known_until: datetime | None, checked_at: datetime | None) -> Health:
+@cache
+def health_now(last_health: str, mark_expired: bool, stale: bool) -> Health:
     """What time has made of a track's health since its last run. Nothing is scheduled: marks expire on reading."""
-    if last_health in (Health.KNOWN, Health.UNTICKED):
-        return Health.FAILING if known_until and known_until <= now else Health(last_health)
-    return Health.STALE if last_health == Health.PASSED and is_stale(now, checked_at) else Health(last_health)
+    if mark_expired:
+        return Health.FAILING
+    return Health.STALE if last_health == Health.PASSED and stale else Health(last_health)
 
 
-def is_stale(now: datetime, checked_at: datetime | None) -> bool:
-    return checked_at is None or checked_at < now - timedelta(days=settings.STALE_DAYS)
+def stale_before() -> datetime:
+    return timezone.now() - timedelta(days=settings.STALE_DAYS)

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from dashboard.repos.models import Repository
 from dashboard.runs.models import Command, Plan, Run
-from dashboard.trends.health import NEWS, Health, health_at, is_stale
+from dashboard.trends.health import NEWS, Health, health_now, stale_before
 
 
 class Track(models.Model):
@@ -39,11 +39,12 @@ class Track(models.Model):
 
     @property
     def health(self) -> Health:
-        return health_at(timezone.now(), self.last_health, self.known_until, self.checked_at)
+        expired = self.known_until is not None and self.known_until <= timezone.now()
+        return health_now(self.last_health, expired, self.is_stale)
 
     @property
     def is_stale(self) -> bool:
-        return is_stale(timezone.now(), self.checked_at)
+        return self.checked_at is None or self.checked_at < stale_before()
 
     @property
     def coverage(self) -> str:

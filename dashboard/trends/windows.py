@@ -38,10 +38,10 @@ def points(runs: Sequence[Run]) -> list[Point]:
     return [_point(run, own[run.pk]) for run in runs]
 
 
-def window(track: Track, before: int = 0) -> tuple[list[Point], bool]:
-    """The last runs before that id, oldest first, and whether there are older ones."""
+def window(track: Track, before: int = 0) -> tuple[list[Point], int | None]:
+    """The last runs before that id, oldest first, and the `before` for older ones if there are any."""
     runs = list((track.ended_runs().filter(pk__lt=before) if before else track.ended_runs())[: WINDOW + 1])
-    return points(runs[:WINDOW][::-1]), len(runs) > WINDOW
+    return points(runs[:WINDOW][::-1]), runs[WINDOW - 1].pk if runs[WINDOW:] else None
 
 
 def commands_in(runs: Sequence[Run]) -> QuerySet[Result, int]:

@@ -4,6 +4,7 @@ from dashboard.errors import Invalid
 from dashboard.integrations.cron import parse_cron, parse_zone
 from dashboard.integrations.models import Topic
 from dashboard.pages.forms import VERBATIM, secret_field
+from dashboard.pages.widgets import LongSelect
 from dashboard.repos.models import Repository
 from dashboard.runs.planning import PHASES
 
@@ -51,6 +52,8 @@ class WebhookForm(forms.Form):
 
 
 class RepositoryField(forms.ModelChoiceField[Repository]):
+    widget = LongSelect
+
     def label_from_instance(self, repository: Repository) -> str:
         """With its URL, since two may share a name."""
         return f"{repository.name} ({repository.url})"
@@ -62,7 +65,10 @@ class DestinationForm(forms.Form):
         "Apprise URL", "A Slack or Discord webhook's address, `jsons://HOST/PATH`, or any other. It is not shown again."
     )
     repository = RepositoryField(
-        Repository.objects.all(), label="About", required=False, empty_label="All but restricted repositories"
+        Repository.objects.only("name", "url"),
+        label="About",
+        required=False,
+        empty_label="All but restricted repositories",
     )
     topics = forms.MultipleChoiceField(
         label="Tell it when",

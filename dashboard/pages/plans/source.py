@@ -1,5 +1,6 @@
 """A doc or script as the plan read it: with numbered lines, or rendered."""
 
+from functools import lru_cache
 from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
@@ -16,9 +17,13 @@ LINES_A_PAGE = 1000
 
 
 def source_url(plan_id: int, file: str, line: int = 0) -> str:
-    page = (line - 1) // LINES_A_PAGE + 1
+    return _page_url(plan_id, file, (line - 1) // LINES_A_PAGE + 1) + (f"#L{line}" if line else "")
+
+
+@lru_cache(maxsize=64)  # The inbox links hundreds of commands to a few docs.
+def _page_url(plan_id: int, file: str, page: int) -> str:
     query = urlencode({"file": storable(file), **({"page": page} if page > 1 else {})})
-    return f"{reverse('plan-source', args=[plan_id])}?{query}" + (f"#L{line}" if line else "")
+    return f"{reverse('plan-source', args=[plan_id])}?{query}"
 
 
 @require_safe

@@ -37,5 +37,7 @@ def runs(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def plans(request: HttpRequest, pk: int) -> HttpResponse:
     repository = find_repository(request, pk)
-    context = {"repository": repository, "page": page_of(request, plans_of(repository))}
-    return render(request, "repository/plans.html", context)
+    # Counting and skipping go over an index alone. Whole plans are large, even to pass over.
+    page = page_of(request, repository.plans.order_by("-pk").values_list("pk", flat=True))
+    page.object_list = plans_of(repository).filter(pk__in=list(page))
+    return render(request, "repository/plans.html", {"repository": repository, "page": page})

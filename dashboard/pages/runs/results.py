@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from checks import plans
 from checks.reports import wording
 from dashboard.pages.plans.source import source_url
+from dashboard.pages.trends.addresses import command_address
 from dashboard.runs.models import Result, Run
 
 
@@ -13,6 +14,7 @@ class ShownResult:
     result: Result
     command: plans.Command
     source_url: str
+    history_url: str
     skip_reason: str
     blame: str
 
@@ -38,6 +40,7 @@ def shown_results(run: Run) -> list[ShownResult]:
             result,
             verdict.command,
             source_url(run.batch.plan_id, verdict.command.file, verdict.command.line),
+            command_address(run.repository_id, result.command_id, run.branch, run.phase),
             wording.skip_reason(verdict.command, verdict.skip, failures) if verdict.skip else "",
             wording.BLAMES[verdict.blame] if verdict.blame else "",
         )

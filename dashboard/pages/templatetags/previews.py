@@ -1,7 +1,8 @@
 """Tags for the pages that show a plan's commands."""
 
+from html import escape
+
 from django import template
-from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from checks.reports import wording
@@ -15,7 +16,8 @@ register.filter(wording.stop_rule)
 
 @register.simple_tag
 def source_link(plan_id: int, file: str, line: int) -> SafeString:
-    return format_html('<a class="source" href="{}">{}:{}</a>', source_url(plan_id, file, line), shown(file), line)
+    # Not format_html, which is several times slower: the inbox has hundreds of these.
+    return SafeString(f'<a class="source" href="{escape(source_url(plan_id, file, line))}">{shown(file)}:{line:d}</a>')
 
 
 @register.simple_tag

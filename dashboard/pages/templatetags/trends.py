@@ -1,21 +1,24 @@
 """The components of trends."""
 
+from functools import cache
+
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from dashboard.pages.templatetags.ui import pill
-from dashboard.pages.trends import charts, command, looks
+from dashboard.pages.trends import addresses, charts, looks
 from dashboard.runs.models import Command
 from dashboard.trends.health import Health
 from dashboard.trends.models import Track
 
 register = template.Library()
 register.simple_tag(charts.strip)
-register.simple_tag(command.command_url)
+register.simple_tag(addresses.command_url)
 
 
 @register.simple_tag
+@cache
 def state_pill(state: str) -> SafeString:
     return pill(*looks.STATES[state])
 

@@ -15,6 +15,7 @@ from dashboard.accounts.models import Role, User
 from dashboard.pages import tabs, text
 from dashboard.pages.icons import icon
 from dashboard.pages.statuses import LOOKS
+from dashboard.pages.widgets import choice_box
 from dashboard.repos.models import Repository
 from dashboard.runs.gates import judge
 from dashboard.runs.inbox import waiting_for
@@ -24,6 +25,7 @@ _OUR_OPENINGS = ("it ", "its ", "a ", "an ", "the ", "this ", "new since", "chan
 
 register = template.Library()
 register.simple_tag(icon)
+register.simple_tag(choice_box)
 register.filter(text.shown)
 register.filter(text.prose)
 register.filter(wording.duration)

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
+from html import escape
 from itertools import pairwise
 
 from django.urls import reverse
-from django.utils.html import escape, format_html
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from checks.reports.wording import counted, duration
@@ -16,7 +18,7 @@ from dashboard.trends.tracking import STRIP
 from dashboard.trends.windows import Point
 
 _HEIGHT = 120
-_FEWEST_SLOTS = 12  # So that one run is a bar, not a wall.
+_WIDEST_BAR = 6  # So that one run is a bar, not a wall.
 _ROUND_SECONDS = (1, 2, 4, 6, 10, 20, 30, 40, 60, 120, 240, 360, 600, 1200, 1800, 3600)
 # Top and height. A failure is taller than a pass, and a run that isn't counted is hollow, so colour is never alone.
 _STRIP_SHAPES: dict[Mark, tuple[int, int]] = {
@@ -47,6 +49,7 @@ class Chart:
     end: datetime | None
 
 
+@cache
 def run_links() -> str:
     """The address of any run, to `format` with its id. Reversing hundreds of them would take most of a page's time."""
     return reverse("run", args=[0]).replace("/0/", "/{}/")
@@ -76,11 +79,12 @@ def results_chart(points: Sequence[Point]) -> Chart:
     for (left, width), point in zip(_slots(len(points)), points, strict=True):
         parts = {"pass": point.passed, "fail": point.failed, "apart": point.apart, "unreached": point.skipped}
         bar, floor = _column(left, width), float(_HEIGHT)
+        thickness = min(width * 0.7, _WIDEST_BAR)
+        across = f'x="{left + (width - thickness) / 2:.2f}%" width="{thickness:.2f}%"'
         for mark, count in parts.items():
             if count:
                 height = count / top * _HEIGHT
                 floor -= height
-                across = f'x="{left + width * 0.15:.2f}%" width="{width * 0.7:.2f}%"'
                 bar += f'<rect class="mark {mark}" {across} y="{floor:.1f}" height="{max(height - 1, 1):.1f}" rx="1"/>'
         words = f"passed {point.passed} of {point.run.total}, {point.failed} failed, {point.skipped} skipped"
         shapes.append(_linked(link, point.run.pk, words + (", not counted" if point.mark == "apart" else ""), bar))
@@ -113,9 +117,8 @@ def duration_chart(timings: Sequence[Timing]) -> Chart:
 
 
 def _slots(count: int) -> Iterator[tuple[float, float]]:
-    """The left edge and the width of each, ending at the right."""
-    slots = max(count, _FEWEST_SLOTS)
-    return ((slot * 100 / slots, 100 / slots) for slot in range(slots - count, slots))
+    """The left edge and the width of each."""
+    return ((slot * 100 / count, 100 / count) for slot in range(count))
 
 
 def _column(left: float, width: float) -> str:

@@ -1,20 +1,19 @@
 """A command's own page, and marking its failure as known."""
 
 from typing import Any
-from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
 from checks.reports import wording
 from dashboard.accounts.actors import actor_of
 from dashboard.pages.access import find_repository, person
 from dashboard.pages.errors import refusals_as_messages, refusals_on
-from dashboard.pages.paging import page_of
+from dashboard.pages.paging import whole_number
+from dashboard.pages.trends.addresses import command_url
 from dashboard.pages.trends.charts import Timing, duration_chart
 from dashboard.pages.trends.panel import asked_branch
 from dashboard.runs.consent import MAX_NOTE
@@ -22,6 +21,8 @@ from dashboard.runs.models import Command, Result
 from dashboard.stored import storable
 from dashboard.trends import commands, known
 from dashboard.trends.models import Streak, Track
+
+_ROWS = 20
 
 
 class KnownForm(forms.Form):
@@ -35,11 +36,6 @@ class KnownForm(forms.Form):
         choices=[(days, wording.counted(days, "day")) for days in (1, 7, 14, 30, known.MAX_DAYS)],
         initial=14,
     )
-
-
-def command_url(command: Command, branch: str, phase: str = "", name: str = "command") -> str:
-    query = urlencode({"branch": branch, "phase": phase} if phase else {"branch": branch})
-    return f"{reverse(name, args=[command.repository_id, command.pk])}?{query}"
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -95,14 +91,15 @@ def _required(streak: Streak | None) -> Streak:
 
 def _history(request: HttpRequest, track: Track, command: Command) -> dict[str, Any]:
     samples = commands.samples(track, command)
-    page = page_of(request, commands.results_of(track, command), 20)
+    # Paged by run, since counting a long history would take longer than showing it.
+    results, before = commands.results_of(track, command), whole_number(request.GET.get("before"))
+    found = list((results.filter(run__lt=before) if before else results)[: _ROWS + 1])
     timings = [Timing(sample.run_id, sample.mark, sample.duration_ms, sample.at) for sample in samples]
-    latest = commands.results_of(track, command).first()
     marks = [sample.mark for sample in samples]
     return {
-        "page": page,
-        "rows": [(result, commands.mark_of_result(result), _remark(result)) for result in page],
-        "latest": latest,
+        "older": found[_ROWS - 1].run_id if found[_ROWS:] else None,
+        "rows": [(result, commands.mark_of_result(result), _remark(result)) for result in found[:_ROWS]],
+        "line": samples[-1].line if samples else None,
         "chart": duration_chart(timings) if any(timing.duration_ms for timing in timings) else None,
         "sampled": len(samples),
         "passes": marks.count("pass"),

@@ -32,7 +32,7 @@ class Trend:
     attention: list[Streak] = field(default_factory=list)
     more_attention: int = 0
     points: list[windows.Point] = field(default_factory=list)
-    has_older: bool = False
+    older: int | None = None  # Pass it as `before` for the runs before these.
     results: Chart | None = None
     durations: Chart | None = None
     page: Page[Any] | None = None
@@ -54,7 +54,7 @@ def trend_of(request: HttpRequest, repository: Repository, kind: str = Plan.Kind
         attention = windows.needing_attention(trend.track)
         trend.attention = list(attention[:_ATTENTION])
         trend.more_attention = attention.count() - len(trend.attention)
-        trend.points, trend.has_older = windows.window(trend.track, whole_number(request.GET.get("before")))
+        trend.points, trend.older = windows.window(trend.track, whole_number(request.GET.get("before")))
     if trend.track and trend.points:
         runs = [point.run for point in trend.points]
         trend.results = results_chart(trend.points)

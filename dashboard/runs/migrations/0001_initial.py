@@ -473,4 +473,14 @@ class Migration(migrations.Migration):
                 fields=["repository", "kind", "phase", "branch", "-id"], name="runs_run_reposit_568075_idx"
             ),
         ),
+        migrations.AddIndex(
+            model_name="plan",
+            index=models.Index(
+                fields=["repository", "kind", "phase", "branch", "-id"], name="runs_plan_reposit_fe3718_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(fields=["repository", "kind", "-id"], name="runs_run_reposit_8ad244_idx"),
+        ),
     ]

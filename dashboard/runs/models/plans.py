@@ -80,7 +80,11 @@ class Plan(models.Model):
     batch = models.ForeignKey("Batch", models.SET_NULL, null=True, blank=True, related_name="+")
 
     class Meta:
-        indexes = [models.Index(fields=["state", "repository"]), models.Index(fields=["repository", "-id"])]
+        indexes = [
+            models.Index(fields=["state", "repository"]),
+            models.Index(fields=["repository", "-id"]),
+            models.Index(fields=["repository", "kind", "phase", "branch", "-id"]),
+        ]
 
     def __str__(self) -> str:
         return f"Plan {self.pk}"

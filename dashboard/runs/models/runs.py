@@ -74,6 +74,7 @@ class Run(models.Model):
         indexes = [
             models.Index(fields=["state", "repository"]),
             models.Index(fields=["repository", "-id"]),
+            models.Index(fields=["repository", "kind", "-id"]),
             models.Index(fields=["repository", "kind", "phase", "branch", "-id"]),
         ]
         constraints = [

@@ -1,5 +1,6 @@
 import re
 from datetime import timedelta
+from html import unescape
 from xml.etree import ElementTree
 
 import pytest
@@ -108,6 +109,25 @@ def test_a_commands_page_tells_its_story(widget, signed_in):
     widget.run({"make test": "pass"}, commit=failed.commit)
     assert "Flaky" in words(client.get(widget.url("make test")))
     assert "It was edited into make test" in words(client.get(widget.url("make tset")))
+
+
+def test_older_runs_follow_on_without_a_gap_in_a_commands_history_and_in_the_grid(widget, signed_in, monkeypatch):
+    monkeypatch.setattr("dashboard.pages.trends.command._ROWS", 2)
+    monkeypatch.setattr("dashboard.trends.windows.WINDOW", 2)
+    runs, client = [widget.run({"ls": "pass"}).pk for _ in range(4)], signed_in("viewer")
+    for path in (widget.url("ls"), widget.url()):
+        newest = client.get(path).text
+        oldest = client.get(path + re.search(r'href="([^"]+)">Older runs', newest)[1]).text
+        shown = [sorted(map(int, re.findall(r"/runs/(\d+)/#row-0", page))) for page in (oldest, newest)]
+        assert (shown, "Older runs" in oldest) == ([runs[:2], runs[2:]], False)
+
+
+def test_a_runs_row_leads_to_its_commands_history_on_the_same_branch_and_phase(widget, signed_in):
+    client = signed_in("viewer")
+    for place in ({"branch": "a&b"}, {"phase": "final"}):
+        run = widget.run({"make test": "project"}, **place)
+        address = re.search(r'href="([^"]+)">Its history', client.get(f"/runs/{run.pk}/").text)[1]
+        assert f"First failed in run {run.pk}" in words(client.get(unescape(address)))
 
 
 def test_a_command_is_found_only_under_its_own_repository(widget, signed_in):
