@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from dashboard import stored
 from dashboard.accounts.actors import Actor
 from dashboard.accounts.models import Role
 from dashboard.audit.trail import record
@@ -10,8 +11,10 @@ from dashboard.repos import rights
 from dashboard.runs import consent
 from dashboard.runs.locks import lock_plan
 from dashboard.runs.models import Batch, Plan, Run
+from dashboard.runs.models.plans import Choice
 from dashboard.runs.queueing import queue_run
 from dashboard.runs.records import batch_details
+from dashboard.runs.selecting import selection_for, with_room_for_gates
 
 
 @transaction.atomic
@@ -69,7 +72,9 @@ def _batch_shown(plan: Plan, digest: str) -> Batch:
 
 
 def _forget_authors(batch: Batch) -> None:
-    """Their change to the remembered selection has now been approved."""
-    for selection in batch.plan.repository.selections.filter(kind=batch.plan.kind, phase=batch.plan.phase):
+    """If this batch is the remembered selection, their change is now approved. Another batch of theirs clears none."""
+    selection = selection_for(batch.plan)
+    remembered = stored.load(Choice, selection.choice_json)
+    if Choice(with_room_for_gates(batch.plan, remembered.options), remembered.source) == batch.choice:
         selection.author_ids = [pk for pk in selection.author_ids if pk not in batch.requester_ids]
         selection.save(update_fields=["author_ids"])

@@ -86,12 +86,10 @@ def draft_batch(
     content = plan.content_of(choice.source)
     known = {*_GROUPS, *(command.id for command in content.commands)}
     options = replace(
-        choice.options,
+        with_room_for_gates(plan, choice.options),
         include=tuple(name for name in choice.options.include if name in known),
         exclude=tuple(name for name in choice.options.exclude if name in known),
     )
-    if plan.kind == Plan.Kind.GATES:  # A phase is whole or it fails, so the cap never drops a family.
-        options = replace(options, max_commands=max(options.max_commands, len(content.commands)))
     names = variable_names(plan.repository) if variables is None else variables
     batch = batches.select(content, options, sandbox or _sandbox(plan, unconfined=False), names)
     behind = [[(line.file, line.text) for line in row.command.screening.unfolded] for row in batch.ticked]
@@ -107,6 +105,13 @@ def draft_batch(
         warnings=len(batch.warnings),
         fingerprint=hashlib.sha256(stored.dump([batch.digest, batch.settings.sandbox, behind]).encode()).hexdigest(),
     )
+
+
+def with_room_for_gates(plan: Plan, options: batches.Options) -> batches.Options:
+    """A phase is whole or it fails, so the cap never drops a family."""
+    if plan.kind != Plan.Kind.GATES:
+        return options
+    return replace(options, max_commands=max(options.max_commands, len(plan.content.commands)))
 
 
 def _sandbox(plan: Plan, unconfined: bool) -> batches.Sandbox:

@@ -125,6 +125,16 @@ def test_whoever_changed_the_selection_is_a_requester_until_it_is_approved(sourc
     assert approved(planned(repository))
 
 
+def test_the_approval_of_another_batch_of_theirs_does_not_clear_their_change(source):
+    repository = registered(source, separate_approver=True)
+    source.git("branch", "topic")
+    untouched = planned(repository, person("approver"), branch="topic")
+    selecting.choose_batch(person("approver"), planned(repository), Options(exclude=("README.md:14",)))
+    approved(untouched, person("admin"))
+    with pytest.raises(Forbidden, match="someone else"):
+        approved(planned(repository))
+
+
 def test_saving_the_same_selection_keeps_the_batch_and_its_approvals(plan):
     options = Options(network=plan.batch.settings.network)
     assert selecting.choose_batch(person("approver"), plan, options) == plan.batch
