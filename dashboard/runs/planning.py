@@ -34,7 +34,7 @@ def request_plan(actor: Actor, repository: Repository, branch: str = "", kind: s
     wanted = {"kind": kind, "phase": phase, "branch": parse_branch(branch) or repository.branch, "again_json": ""}
     # A request that no worker has begun on will read the same head as this one would.
     unread = repository.plans.filter(state=Plan.State.READING, heartbeat_at=None, requested_by=actor.user, **wanted)
-    return unread.first() or _create(actor, repository, **wanted)
+    return unread.filter(**_terms(repository)).first() or _create(actor, repository, **wanted)
 
 
 def request_all(actor: Actor) -> list[Plan]:
@@ -66,14 +66,12 @@ def request_again(actor: Actor, run: Run, stop_early: bool = True) -> Plan:
 
 
 def _create(actor: Actor, repository: Repository, **fields: str) -> Plan:
-    plan = repository.plans.create(
-        requested_by=actor.user,
-        via=actor.via,
-        worker_label=repository.worker_label,
-        submodules=repository.submodules,
-        lfs=repository.lfs,
-        **fields,
-    )
+    plan = repository.plans.create(requested_by=actor.user, via=actor.via, **_terms(repository), **fields)
     record(actor, "plan.requested", repo=repository, **plan_details(plan))
     transaction.on_commit(lambda: dispatch.send_plan(plan))
     return plan
+
+
+def _terms(repository: Repository) -> dict[str, object]:
+    """The settings that a plan keeps as they were when it was requested."""
+    return {"worker_label": repository.worker_label, "submodules": repository.submodules, "lfs": repository.lfs}

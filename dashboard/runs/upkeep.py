@@ -17,6 +17,7 @@ from dashboard.runs.records import SCHEDULER
 from dashboard.runs.worker.claiming import startable
 
 _LOST = "Its worker stopped answering. The results so far are kept, and it will not run again by itself."
+_UNREAD = "No worker read this plan in time. Check the workers' labels and logs, then request a new one."
 _RESTORED = "The site was restored from a backup, and this may have run since. Request a new run if you need it."
 
 
@@ -51,6 +52,13 @@ def expire_plans() -> None:
             plan = lock_plan(overdue)
             if plan.state == Plan.State.WAITING:
                 previewing.close(SCHEDULER, plan, Plan.State.EXPIRED)
+    long_ago = timezone.now() - timedelta(hours=settings.PLAN_HOURS)
+    for unread in Plan.objects.filter(state=Plan.State.READING, created_at__lte=long_ago).only("repository"):
+        with transaction.atomic():
+            plan = lock_plan(unread)
+            if plan.state == Plan.State.READING:
+                plan.error = _UNREAD
+                previewing.close(SCHEDULER, plan, Plan.State.FAILED)
 
 
 def expire_standing_approvals() -> None:
