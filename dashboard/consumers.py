@@ -12,6 +12,7 @@ from checks.execution.virtualenvs import reusing_virtualenvs
 from checks.execution.workspaces import sweep
 from dashboard.celery import app, run_queue, short_queue
 from dashboard.processes import Part
+from dashboard.repos.git_access import remove_stale_keys
 from dashboard.repos.mirrors import remove_unused_mirrors
 from dashboard.runs.worker.heartbeat import every, survive_outage
 from dashboard.runs.worker.presence import HEARTBEAT_SECONDS, stopping, this_worker
@@ -51,6 +52,7 @@ def _consume_short_tasks() -> None:
 def _tidy() -> None:
     sweep()
     remove_unused_mirrors()
+    remove_stale_keys()
 
 
 def _consume(name: str, queues: Iterable[str], slots: int) -> None:

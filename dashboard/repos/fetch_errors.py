@@ -15,10 +15,8 @@ _CAUSES = (
         r"Host key verification failed|HOST IDENTIFICATION HAS CHANGED",
         "Its host's ssh key has changed. If you expect that, remove its line from known_hosts in the data folder.",
     ),
-    (
-        r"certificate|SSL|TLS",
-        "Its host's certificate is not trusted. Install the authority's certificate on the worker.",
-    ),
+    (r"certificate", "Its host's certificate is not trusted. Install the authority's certificate on the worker."),
+    (r"SSL|TLS", "The secure connection to its host broke. Check the URL's port and the worker's network."),
     (r"could not read (Username|Password)", f"Its host wants a sign-in, or has no such repository. {_CREDENTIAL}"),
     (
         r"Authentication failed|Permission denied \(|error: 40[13]",
@@ -33,5 +31,6 @@ _CAUSES = (
 
 
 def explain(url: str, said: str) -> str:
-    cause = next((cause for pattern, cause in _CAUSES if re.search(pattern, said)), "Check the URL, then try again.")
+    words = re.sub(r"(?<!\w)'[^'\n]*'", "''", said)  # Git quotes addresses, and a repository may be called anything.
+    cause = next((cause for pattern, cause in _CAUSES if re.search(pattern, words)), "Check the URL, then try again.")
     return f"{url} could not be fetched. {cause}\nGit said: {visible(said[:600])}"

@@ -3,9 +3,11 @@
 import os
 import shlex
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
+from checks import limits
 from checks.errors import CountersignError
 from checks.home import private_folder
 from dashboard.repos.addresses import Address, parse_address
@@ -45,6 +47,14 @@ def git_access(repository: Repository) -> Iterator[dict[str, str]]:
         for number, (name, value) in enumerate(config):
             env |= {f"GIT_CONFIG_KEY_{number}": name, f"GIT_CONFIG_VALUE_{number}": value}
         yield env
+
+
+def remove_stale_keys() -> None:
+    """A killed worker leaves a deploy key's file behind. None is needed for longer than two fetches can take."""
+    for path in private_folder("keys").glob("deploy-*"):
+        with suppress(FileNotFoundError):
+            if time.time() - path.stat().st_mtime > 3 * limits.FETCH_SECONDS.value:
+                path.unlink()
 
 
 def _host_credential(address: Address) -> Credential | None:

@@ -18,6 +18,9 @@ from dashboard.repos.git_access import git_access
 from dashboard.repos.models import Repository
 
 _MAX_PACKS = 50
+_FETCHED = "refs/fetched/head"  # One name for every branch, so that `a` never stands in the way of a later `a/b`.
+# Left to itself, git never moves or drops a tag that it has, and `git describe` would differ from a fresh clone's.
+_TAGS = "+refs/tags/*:refs/tags/*"
 
 
 class Mirror:
@@ -33,13 +36,11 @@ class Mirror:
         with self._locked():
             branch = branch or self._default_branch()
             try:
-                self._fetch(f"+refs/heads/{branch}:refs/heads/{branch}")
+                self._fetch(f"+refs/heads/{branch}:{_FETCHED}")
             except _NoSuchRef:
                 raise CountersignError(_missing_branch(branch, self._remote_branches()[1])) from None
-            commit = git(self.path, "rev-parse", "--verify", f"refs/heads/{branch}^{{commit}}").decode().strip()
+            commit = git(self.path, "rev-parse", "--verify", f"{_FETCHED}^{{commit}}").decode().strip()
             self._pin(commit)
-            # Only pins stay, so that a branch `a` never stands in the way of a later `a/b`.
-            git(self.path, "update-ref", "-d", f"refs/heads/{branch}")
             return branch, commit
 
     def obtain(self, commit: str, branch: str) -> None:
@@ -57,6 +58,13 @@ class Mirror:
                     f"Commit {commit[:10]} is no longer in the repository. Request a new run."
                 ) from None
             self._pin(commit)
+
+    @contextlib.contextmanager
+    def steady(self) -> Iterator[None]:
+        """Fetches go on, but none repacks: that would take packs away from under a copy of them."""
+        with open(self.path.with_suffix(".packs"), "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH)
+            yield
 
     def _has(self, revision: str) -> bool:
         name = f"{revision}^{{commit}}"
@@ -92,8 +100,8 @@ class Mirror:
 
         try:
             # unpackLimit keeps all that arrives in packs, where it can be measured.
-            options = ("-c", "fetch.unpackLimit=1", "fetch", "--quiet", "--force", "--update-shallow")
-            self._remote(*options, "--", self.repository.url, refspec, watch=check_size)
+            options = ("-c", "fetch.unpackLimit=1", "fetch", "--quiet", "--force", "--prune", "--update-shallow")
+            self._remote(*options, "--", self.repository.url, refspec, _TAGS, watch=check_size)
         finally:
             for unfinished in packs.glob("tmp_*"):
                 unfinished.unlink()
@@ -103,7 +111,9 @@ class Mirror:
             shutil.rmtree(self.path)  # Its refs name the new objects already, and it is only a cache.
             raise
         if len(list(packs.glob("*.pack"))) > _MAX_PACKS:
-            git(self.path, "repack", "-adkq", timeout=limits.FETCH_SECONDS.value, watch=self._watch)
+            with open(self.path.with_suffix(".packs"), "w") as lock:
+                if _try_lock(lock.fileno()):  # Otherwise a later fetch does it.
+                    git(self.path, "repack", "-adkq", timeout=limits.FETCH_SECONDS.value, watch=self._watch)
 
     def _remote(self, *args: str, watch: Callable[[], None] | None = None) -> bytes:
         with git_access(self.repository) as env:
@@ -141,7 +151,8 @@ def remove_unused_mirrors() -> None:
     for path in found:
         if path.name not in wanted:
             shutil.rmtree(path, ignore_errors=True)
-            path.with_suffix(".lock").unlink(missing_ok=True)
+            for suffix in (".lock", ".packs"):
+                path.with_suffix(suffix).unlink(missing_ok=True)
 
 
 def _folder_name(url: str) -> str:

@@ -71,7 +71,8 @@ def _run_batch(run: Run, recorder: Recorder) -> None:
                 lfs=plan.lfs,
                 git_env=git_env,
             )
-            workspace = stack.enter_context(checkout)
+            with mirror.steady():
+                workspace = stack.enter_context(checkout)
         tree = CommitTree(mirror.path, run.commit)
         results = run_batch(
             batch, workspace, tree, on_event=recorder, cancel=recorder.stop, previous=previous, variables=variables

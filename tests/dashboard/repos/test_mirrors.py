@@ -4,8 +4,11 @@ import socket
 import pytest
 
 from checks.errors import CountersignError
+from checks.home import private_folder
 from dashboard.errors import Invalid
 from dashboard.repos.credentials import set_host_credential, set_repository_credential
+from dashboard.repos.fetch_errors import explain
+from dashboard.repos.git_access import remove_stale_keys
 from dashboard.repos.mirrors import Mirror, remove_unused_mirrors
 from dashboard.repos.registering import register, remove
 from tests.support.dashboard import approved, executed, output_of, person, planned
@@ -36,6 +39,68 @@ def test_a_planned_commit_outlives_a_forced_push(make_repo):
     source.git("commit", "--amend", "-qm", "Rewritten")
     assert mirror.fetch("main")[1] != commit
     assert Repository(mirror.path).git("rev-parse", f"refs/planned/{commit}") == commit
+
+
+def test_tags_that_were_moved_or_deleted_are_as_in_a_fresh_clone(make_repo):
+    source = make_repo({"a": "a"})
+    for tag in ("latest", "old"):
+        source.git("tag", tag)
+    mirror = mirror_of(source.root)
+    mirror.fetch("main")
+    source.commit()
+    source.git("tag", "-f", "latest")
+    source.git("tag", "-d", "old")
+    source.git("tag", "old/1")
+    mirror.fetch("main")
+    assert Repository(mirror.path).git("show-ref", "--tags") == source.git("show-ref", "--tags")
+
+
+def test_a_commit_is_obtained_though_its_branch_has_made_way_for_another(make_repo):
+    source = make_repo({"a": "a"})
+    source.git("branch", "topic")
+    mirror = mirror_of(source.root)
+    mirror.fetch("topic")
+    source.git("branch", "-m", "topic", "topic/one")
+    commit = source.commit()
+    mirror.obtain(commit, "topic")
+    assert Repository(mirror.path).git("rev-parse", f"refs/planned/{commit}") == commit
+    assert mirror.fetch("topic/one")[1] == source.git("rev-parse", "topic/one")
+
+
+@pytest.mark.parametrize(
+    ("said", "cause"),
+    [
+        ("fatal: repository 'https://example.com/acme/certificate-tools/' not found", "no such repository"),
+        ("fatal: unable to access 'https://example.com/a/': SSL certificate problem: self-signed", "not trusted"),
+        ("error: RPC failed; curl 56 GnuTLS recv error (-9): Error decoding the packet.", "secure connection"),
+    ],
+)
+def test_a_failed_fetch_is_explained_by_its_cause_and_not_by_the_repositorys_name(said, cause):
+    assert cause in explain("https://example.com/acme/certificate-tools", said).partition("\n")[0]
+
+
+def test_no_pack_disappears_while_a_workspace_copies_them(make_repo, monkeypatch):
+    monkeypatch.setattr("dashboard.repos.mirrors._MAX_PACKS", 1)
+    source = make_repo({"a": "a"})
+    mirror = mirror_of(source.root)
+    mirror.fetch("main")
+    (first,) = mirror.path.glob("objects/pack/*.pack")
+    source.commit({"b": "b"})
+    with mirror.steady():
+        mirror.fetch("main")
+        assert first.exists()
+    mirror.fetch("main")
+    assert not first.exists()
+
+
+def test_a_deploy_key_that_a_killed_worker_left_is_deleted():
+    left, in_use, own = (private_folder("keys") / name for name in ("deploy-left", "deploy-in-use", "other"))
+    for path in (left, in_use, own):
+        path.touch()
+    for path in (left, own):
+        os.utime(path, (0, 0))
+    remove_stale_keys()
+    assert (left.exists(), in_use.exists(), own.exists()) == (False, True, True)
 
 
 @pytest.mark.parametrize("branch", ["", "main"])
