@@ -50,13 +50,14 @@ def site_url() -> str:
     return value
 
 
-def database() -> dict[str, Any]:
+def database(slots: int) -> dict[str, Any]:
+    """A busy slot holds two connections. With too few, heartbeats would wait, and sound runs be marked lost."""
     if address := url("COUNTERSIGN_DATABASE_URL", ("postgres", "postgresql")):
         config: dict[str, Any] = environ.Env.db_url_config(address)
         # A short reconnect_timeout keeps the pool's back-off from outlasting a restart of the database.
         pool = {
             "min_size": 1,
-            "max_size": number("COUNTERSIGN_DATABASE_POOL", 16),
+            "max_size": number("COUNTERSIGN_DATABASE_POOL", max(16, 2 * slots + 2)),
             "timeout": 10,
             "reconnect_timeout": 3,
         }

@@ -26,7 +26,7 @@ WORKER_LABELS = environment.text("COUNTERSIGN_WORKER_LABELS").replace(",", " ").
 
 DEBUG = environment.switch("COUNTERSIGN_DEBUG")
 SECRET_KEY = key("secret")
-DATABASES = {"default": environment.database()}
+DATABASES = {"default": environment.database(max(RUN_SLOTS, SHORT_SLOTS))}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 ROOT_URLCONF = "dashboard.urls"
 TIME_ZONE = "UTC"
