@@ -9,7 +9,6 @@ from pathlib import Path
 
 from django.apps import apps
 from django.core.management import call_command
-from django.core.management.color import no_style
 from django.db import connection, connections, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
@@ -17,13 +16,24 @@ from django.db.models import Model
 from checks.errors import CountersignError
 from checks.home import private_folder
 from dashboard.accounts.actors import OPERATOR
-from dashboard.audit.models import Event
 from dashboard.audit.trail import record
+from dashboard.runs.models import Worker
 from dashboard.runs.upkeep import close_restored_work
 
 _FILE = "file"  # The alias of the SQLite file's connection.
 _MADE_AFRESH = ("auth", "contenttypes", "sessions")
 _ROWS_AT_A_TIME = 200
+_READ_LAST_ID = {
+    "sqlite": "SELECT seq FROM sqlite_sequence WHERE name = %(table)s",
+    "postgresql": "SELECT pg_sequence_last_value(pg_get_serial_sequence(%(table)s, %(column)s)::regclass)",
+}
+_WRITE_LAST_ID = {
+    "sqlite": (
+        "DELETE FROM sqlite_sequence WHERE name = %(table)s",
+        "INSERT INTO sqlite_sequence (name, seq) VALUES (%(table)s, %(last)s)",
+    ),
+    "postgresql": ("SELECT setval(pg_get_serial_sequence(%(table)s, %(column)s), %(last)s)",),
+}
 
 
 def back_up(path: Path) -> None:
@@ -34,6 +44,8 @@ def back_up(path: Path) -> None:
         draft = Path(scratch, "backup")
         if connection.vendor == "sqlite":
             _snapshot(Path(connection.settings_dict["NAME"]), draft)
+            with closing(sqlite3.connect(draft)) as database:  # A session's key would sign its reader in.
+                database.executescript("PRAGMA secure_delete = ON; DELETE FROM django_session;")
         else:
             with _opened(draft), transaction.atomic(), transaction.atomic(using=_FILE):
                 connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
@@ -44,7 +56,7 @@ def back_up(path: Path) -> None:
 
 def restore(path: Path, *, move: bool) -> None:
     """Fill an empty database from `path`, which may come from an older release. With `move`, nothing happened since."""
-    if Event.objects.exists() or apps.get_model("accounts.User").objects.exists():
+    if any(model._base_manager.exists() for model in _kept_models()):
         raise CountersignError("This database is already in use. Restore into a new database or data folder.")
     with tempfile.TemporaryDirectory(dir=private_folder()) as scratch:
         copy = Path(scratch, "backup")
@@ -90,18 +102,33 @@ def _opened(path: Path) -> Iterator[None]:
         del connections[_FILE], connections.settings[_FILE]
 
 
-def _copy(source: str, target: str) -> None:
-    """Inside the target's transaction, where foreign keys are checked only at the end."""
-    models = [
+def _kept_models() -> list[type[Model]]:
+    return [
         model
         for model in apps.get_models(include_auto_created=True)
-        if model._meta.app_label not in _MADE_AFRESH and not model._meta.proxy
+        if model._meta.app_label not in _MADE_AFRESH and not model._meta.proxy and model is not Worker
     ]
-    for model in models:
+
+
+def _copy(source: str, target: str) -> None:
+    """Inside the target's transaction, where foreign keys are checked only at the end."""
+    for model in _kept_models():
         _copy_table(model, source, target)
-    with connections[target].cursor() as cursor:
-        for statement in connections[target].ops.sequence_reset_sql(no_style(), models):
-            cursor.execute(statement)
+        if model._meta.auto_field:
+            _copy_last_id(model, source, target)
+
+
+def _copy_last_id(model: type[Model], source: str, target: str) -> None:
+    """The highest id ever given, though its row may be gone.
+
+    Audit events name repositories by id, so a new one with a removed one's id would show its events to everyone.
+    """
+    names = {"table": model._meta.db_table, "column": model._meta.pk.column}
+    with connections[source].cursor() as reading, connections[target].cursor() as writing:
+        reading.execute(_READ_LAST_ID[connections[source].vendor], names)
+        if last := (reading.fetchone() or [None])[0]:
+            for statement in _WRITE_LAST_ID[connections[target].vendor]:
+                writing.execute(statement, {**names, "last": last})
 
 
 def _copy_table(model: type[Model], source: str, target: str) -> None:

@@ -1,8 +1,9 @@
 import pytest
 
 from checks.errors import CountersignError
-from dashboard.backups import restore
+from dashboard.backups import back_up, restore
 from tests.support.cli import countersign
+from tests.support.dashboard import person
 from tests.support.site import Site
 
 KEYS = {f"COUNTERSIGN_{name}_KEY": name * 12 for name in ("SECRET", "ENCRYPTION", "AUDIT")}
@@ -23,6 +24,8 @@ def test_a_site_moves_to_postgresql_and_a_restored_queue_runs_nothing_again(tmp_
         done = first.approve(first.plan(repo))
         finished = first.wait_for(f"/runs/{done}", "finished")
         waiting = first.plan(repo)
+        removed = first.register(declaring("echo removed"))
+        first.api(f"/repos/{removed}", method="DELETE")
         serve.terminate()
         serve.wait()
         first.start("web")
@@ -46,8 +49,18 @@ def test_a_site_moves_to_postgresql_and_a_restored_queue_runs_nothing_again(tmp_
         restored.start("web")
         assert restored.api(f"/runs/{done}") == finished
         assert restored.api(f"/runs/{queued}")["state"] == "cancelled"
+        assert restored.register(declaring("echo new")) > removed  # Or it would show the removed one's events.
         assert restored.run("audit", "export").startswith(trail)
         restored.run("audit", "verify")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_backup_holds_no_session_that_would_sign_its_reader_in(tmp_path, client):
+    client.force_login(person("admin").user)
+    back_up(tmp_path / "backup")
+    content = (tmp_path / "backup").read_bytes()
+    assert b"admin" in content
+    assert client.session.session_key.encode() not in content
 
 
 @pytest.mark.django_db
