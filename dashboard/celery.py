@@ -18,7 +18,7 @@ def _broker() -> dict[str, Any]:
         return {"broker_url": settings.REDIS_URL, "broker_transport_options": {**timeouts, "max_retries": 0}}
     messages = str(private_folder("broker", "messages"))
     return {
-        "broker_url": "memory://",  # Unused: the transport below takes its place.
+        "broker_url": "memory://localhost",  # The transport below takes its place, but kombu warns of no host.
         "broker_transport": "dashboard.broker:Transport",
         "broker_transport_options": {
             "data_folder_in": messages,
