@@ -1,5 +1,7 @@
 """`countersign plan`: the dry run."""
 
+import atexit
+import gc
 import json
 import sys
 from typing import Any
@@ -13,6 +15,7 @@ from checks.cli.options import batch_options, propose
 @batch_options
 def command(as_json: bool, verbose: bool, **options: Any) -> None:
     """Show the commands in a checkout's docs, and which of them `check` would run. Runs nothing."""
+    atexit.register(gc.freeze)  # Collecting garbage on the way out would take a tenth of the time.
     proposal = propose(previewed=not as_json, **options)
     if as_json:
         from checks.reports.documents import plan_document

@@ -44,7 +44,7 @@ HINTS: dict[Hint, str] = {
     "long-running": "would run until stopped",
     "interactive": "waits for a person",
     "needs-docker": "needs Docker",
-    "self-clone": "is about the clone, for which the checkout stands in",
+    "self-clone": "is the step that clones this repository, and the checkout stands in for that",
 }
 RISKS: dict[Risk, str] = {"safe": "safe", "conditional": "conditional", "review": "review closely", "denied": "denied"}
 TRIPWIRE = "The risk screen is a tripwire, not a sandbox: read each command before you approve it."

@@ -8,6 +8,7 @@ from checks.screen.rules import Rule
 from checks.visible import visible
 
 _GRAVITY: dict[Risk, int] = {"safe": 0, "conditional": 1, "review": 2, "denied": 3}
+UNKNOWN_PROGRAM = "it runs what the screen doesn't know as a build, test or lint: "
 _MAX_REASONS = 5
 _MAX_HARMLESS_LINES = 300
 _MAX_SHOWN = 2000
@@ -66,6 +67,14 @@ class Findings:
         ranked = sorted(self._reasons.items(), key=lambda item: -_GRAVITY[item[1][0]])
         risk, rule = ranked[0][1] if ranked else ("safe", "")
         reasons = [reason for reason, (level, _) in ranked if level != "conditional" or risk == "conditional"]
+        if unknown := [
+            reason.removeprefix(UNKNOWN_PROGRAM) for reason in reasons if reason.startswith(UNKNOWN_PROGRAM)
+        ]:
+            named = ", ".join(unknown[:_MAX_REASONS]) + (" and more" if unknown[_MAX_REASONS:] else "")
+            reasons = [
+                *(reason for reason in reasons if not reason.startswith(UNKNOWN_PROGRAM)),
+                UNKNOWN_PROGRAM + named,
+            ]
         if len(reasons) > _MAX_REASONS:
             reasons[_MAX_REASONS - 1 :] = [f"and {len(reasons) - _MAX_REASONS + 1} more reasons"]
         return Screening(

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from checks.screen.findings import UNKNOWN_PROGRAM
 from checks.screen.rules import Invocation, Rule, RuleBook
 
 INSTALLS = "it installs or fetches"
@@ -42,7 +43,7 @@ SAFE = (
     _safe("go vet ./...", "go", "build|test|vet|list|version|env|doc"),
     _safe("npm run lint", _JS, f"(?:run |run-script )?{_CHECKS}|ls|list"),
     _safe("ruff check .", "ruff biome twine poetry uv mkdocs vite next docusaurus hugo", "check|lint|build"),
-    _safe("make test", "make gmake just task rake", f"(?:(?:all|docs?|{_CHECKS}) ?)*$"),
+    _safe("make test", "make gmake just task rake", rf"(?:(?:all|docs?|\w+=\S*|{_CHECKS}) ?)*$"),
     _safe("./gradlew test", "gradle gradlew mvn mvnw sbt", f"(?:(?:assemble|package|{_CHECKS}) ?)+$"),
     _safe("dotnet test", "dotnet swift zig mix bazel stack cabal dart flutter deno meson playwright", _CHECKS),
     _safe("pip list", "pip", "list|show|freeze|check"),
@@ -50,6 +51,7 @@ SAFE = (
 )
 # These outrank SAFE.
 CHANGES = (
+    _changes("mkdir build", "mkdir cp mv ln touch chmod tar unzip gunzip patch mktemp venv virtualenv"),
     _changes("eslint --fix .", argument="--fix|--write|--in-place|--update-?[sS]napshots?|--autocorrect"),
     _changes("sed -i s/a/b/ notes", "sed yq clang-format", argument="-[a-zA-Z]?i.*"),
     _changes("gofmt -w .", "gofmt shfmt prettier", argument="-w"),
@@ -71,6 +73,7 @@ NETWORK = (
         r"(?:pip |tool |python |env |mod |local\.)?(?:install|sync|add|update|upgrade|lock|create|fetch|get|download|"
         r"tidy|vendor|restore|require|compile$|deps\.get|hex|init$)",
     ),
+    _installs("pacman -S demo", "pacman yay emerge pkg pkgin zypper choco scoop winget"),
     _installs("bundle", "bundle", "$"),
     _installs("flutter pub get", "flutter dart", "pub"),
     _installs("docker pull demo", "docker podman docker-compose", "(?:compose |buildx )?(?:build|pull|run|up)"),
@@ -98,7 +101,7 @@ def standing(invocation: Invocation) -> tuple[str, bool]:
     reason = next((rule.reason for rule in rules if rule.reason), "")
     if not reason and not any(rule.name == "safe" for rule in rules):
         verb = invocation.verbs.partition(" ")[0] if invocation.program in _WITH_VERBS else ""
-        reason = f"{f'{invocation.program} {verb}'.strip()} is not a known build, test, lint or read-only command"
+        reason = UNKNOWN_PROGRAM + f"{invocation.program} {verb}".strip()
     return reason, network
 
 

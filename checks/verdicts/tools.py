@@ -31,7 +31,7 @@ def missing_tools(plan: Plan, tree: Tree) -> dict[str, tuple[str, ...]]:
             has_dependencies = has_dependencies or does(command, "node-deps", "python-deps")
         names = [name for name in command.screening.programs if name in missing]
         names = [name for name in names if known_way(name) or not has_dependencies]
-        if names:
+        if names and "other-platform" not in command.hints:  # Nobody should install pacman on Debian.
             warnings[command.id] = tuple(f"The runner lacks `{name}`. {how_to_install(name)}" for name in names)
     return warnings
 

@@ -3,7 +3,7 @@
 from checks.discovery.candidates import Candidate
 from checks.discovery.hints.clones import Clones
 from checks.discovery.hints.interactive import is_interactive
-from checks.discovery.hints.long_running import PackageScripts, is_long_running
+from checks.discovery.hints.long_running import Tasks, is_long_running
 from checks.discovery.hints.placeholders import has_placeholder
 from checks.discovery.hints.platforms import Runner, is_for_another_platform, needs_docker
 from checks.discovery.hints.purpose import Purpose
@@ -20,7 +20,7 @@ class Hinter:
         self._purpose = Purpose(reading.repo.rpartition("/")[2].lower(), passages)
         self._runner = runner
         self._clones = Clones(reading, tree)
-        self._scripts = PackageScripts(tree)
+        self._tasks = Tasks(tree)
 
     def read(self, candidate: Candidate, called: list[Invocation]) -> tuple[tuple[Hint, ...], str | None]:
         """The hints and, for a self-clone, where it leaves the reader."""
@@ -29,7 +29,7 @@ class Hinter:
         holds: dict[Hint, bool] = {
             "placeholder": has_placeholder(candidate.text, words_round_it),
             "other-platform": is_for_another_platform(candidate, called, self._runner),
-            "long-running": is_long_running(candidate, called, self._scripts)
+            "long-running": is_long_running(candidate, called, self._tasks)
             or self._purpose.gives("long-running", called),
             "interactive": is_interactive(candidate, called) or self._purpose.gives("interactive", called),
             "needs-docker": needs_docker(called, self._runner),

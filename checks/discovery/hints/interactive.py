@@ -19,7 +19,8 @@ _PROMPTS = CallRules(r"""
     ssh => (?:-\w \S+ )*\S+$
     docker podman docker-compose kubectl => ... (?:run|exec) .* (?:/bin/)?(?:ba|z)?sh$
 
-    # Editors, pagers and debuggers
+    # Editors, pagers, browsers and debuggers
+    google-chrome chromium firefox => (?!.*--(?:headless|version)).*
     vi vim nvim nano emacs hx micro gedit $EDITOR $VISUAL => (?!.*(?:--headless|-batch|\+qa|-es\b)).*
     less more man top htop btop lazygit k9s visudo ccmake pdb
     gdb lldb => (?!.*-batch).*

@@ -8,6 +8,7 @@ from checks.discovery.hints.described import is_described_as, is_routine
 from checks.discovery.invocations import Invocation, invocations
 from checks.discovery.programs import PACKAGE_MANAGERS, TASK_RUNNERS
 from checks.discovery.rules import CallRules, Rules
+from checks.targets.unfolding import Unfolder
 from checks.trees import Tree
 
 _TASK = r"(?:(?:run|r|task) )?(?:-\S+ )*"
@@ -88,11 +89,12 @@ _SERVER_OUTPUT = Rules(
 )
 
 
-class PackageScripts:
-    """What the root package.json says of scripts whose names give nothing away, as in `"web": "vite"`."""
+class Tasks:
+    """What the root's package scripts, targets and recipes do where their names give nothing away: `"web": "vite"`."""
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
+        self._unfolder = Unfolder(tree)
         self._serving: dict[str, bool] = {}
 
     @cached_property
@@ -103,6 +105,11 @@ class PackageScripts:
         return package.scripts if package else {}
 
     def serve(self, invocation: Invocation, depth: int = 0) -> bool:
+        if invocation.program in ("make", "just") and invocation.arguments and not is_routine(invocation):
+            # Only the last line counts: a server started before it is there for what follows.
+            lines = self._unfolder.unfold(invocation.program, invocation.call.args, ".", {}).lines[-1:]
+            last = [inner for line in lines for inner in invocations(line.script)][-1:]
+            return any(_is_awaited(inner) and _serves(inner) for inner in last)
         name = invocation.arguments.partition(" ")[0]
         if invocation.program != "npm" or name not in self._bodies or depth > limits.INDIRECTION.value:
             return False
@@ -113,9 +120,9 @@ class PackageScripts:
         return self._serving[name]
 
 
-def is_long_running(candidate: Candidate, called: list[Invocation], scripts: PackageScripts) -> bool:
+def is_long_running(candidate: Candidate, called: list[Invocation], tasks: Tasks) -> bool:
     awaited = [invocation for invocation in called if _is_awaited(invocation)]
-    if any(_serves(invocation) or scripts.serve(invocation) for invocation in awaited):
+    if any(_serves(invocation) or tasks.serve(invocation) for invocation in awaited):
         return True
     if not awaited or awaited[-1] is not called[-1]:
         return False

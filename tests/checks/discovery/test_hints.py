@@ -125,6 +125,14 @@ def test_hints_depend_on_the_runner():
     assert [row.hints for row in rows(doc, runner=mac)] == [(), ("other-platform",), (), ()]
 
 
+def test_a_target_that_ends_in_a_server_is_long_running():
+    makefile = (
+        "run: ready\n\tbin/widget serve\nready:\n\tpip install .\nsmoke:\n\tbin/widget serve &\n\tcurl localhost\n"
+    )
+    plan = plan_of({"README.md": fence("make run\nmake smoke\nfirefox doc/index.html"), "Makefile": makefile})
+    assert [row.hints for row in plan.commands] == [("long-running",), (), ("interactive",)]
+
+
 def test_a_package_script_that_starts_a_server_is_long_running():
     package = '{"scripts": {"web": "npm run site", "site": "vite", "loop": "npm run loop", "start": "tsc"}}'
     plan = plan_of({"README.md": fence("npm run web\nnpm run loop"), "package.json": package})

@@ -414,3 +414,9 @@ def test_a_command_too_complex_to_screen_is_blocked_and_the_next_is_not(text):
 )
 def test_unusual_but_valid_bash_is_judged_by_what_it_runs(text, expected):
     assert level(text) == expected
+
+
+def test_unknown_programs_share_one_reason_and_everyday_ones_are_not_among_them():
+    first, second = screened("mkdir out && widget a && gadget b", "make VERBOSE=1 test")
+    assert first.screening.reasons == ("it changes files", f"{known.UNKNOWN_PROGRAM}widget, gadget")
+    assert second.risk == "safe"

@@ -59,3 +59,8 @@ def test_each_kind_of_manifest_says_how_its_tools_are_installed(path, saved):
 )
 def test_a_malformed_manifest_provides_nothing(path, content):
     assert Manifests(MemoryTree({path: content})).provider("pytest") is None
+
+
+def test_another_platforms_package_manager_is_not_asked_for():
+    tree = MemoryTree({})
+    assert missing_tools(plan_of(tree, passes("pacman -S jq", command={"hints": ("other-platform",)})), tree) == {}
