@@ -11,6 +11,8 @@ from checks.verdicts.signs import absences, environment, network, project, targe
 from checks.verdicts.signs.sign import first_verdict
 from checks.verdicts.steps import does
 from checks.verdicts.unfetched import unfetched
+from checks.verdicts.unspoken import lost_variable, unspoken
+from checks.verdicts.versions import too_old
 
 _WARNING = re.compile(r"(?i)^\W*(?:npm )?warn(?:ing)?\b(?!: '\S+' is missing on)|: warning: |\wWarning: |\(ignored\)$")
 # Among the output of failing tests, only an error that was really raised says anything about the runner.
@@ -41,7 +43,7 @@ def blame(failure: Failure) -> Verdict:
 
 
 def _excuse(failure: Failure) -> Verdict | None:
-    return lost_folder(failure) or meant_for_a_reader(failure)
+    return lost_folder(failure) or lost_variable(failure) or meant_for_a_reader(failure) or too_old(failure)
 
 
 def _cut_short(failure: Failure) -> Verdict | None:
@@ -99,6 +101,8 @@ def _without_signs(failure: Failure) -> Verdict:
         return Verdict("environment", environment.KILLED)
     if "placeholder" in command.hints:
         return PLACEHOLDER
+    if verdict := unspoken(failure):
+        return verdict
     if command.hints:
         return Verdict("unknown", f"It is marked `{command.hints[0]}`, so it may not be meant to run here.")
     paths = (

@@ -12,7 +12,7 @@ from checks.terminal import plain
 from checks.trees import Tree, Unreadable
 from checks.verdicts.context import Context
 from checks.verdicts.manifests import Manifests
-from checks.verdicts.steps import own_calls
+from checks.verdicts.steps import all_calls, own_calls
 
 _LONGEST_LINE = 600
 _LONG_LINES = 50  # Kept at each end.
@@ -118,6 +118,11 @@ class Failure:
 
     def has(self, path: str) -> bool:
         return self.has_folder(path) or path in self.tree.entries
+
+    def scripts(self, command: Command) -> list[str]:
+        """The code behind a command: the lines that it unfolds to, and the tracked files that those start."""
+        paths = {self.locate(word) for call in all_calls(command) for word in (call.path, *call.args[:1])}
+        return [line.text for line in command.screening.unfolded] + [self.text(path) for path in sorted(paths)]
 
     def text(self, path: str) -> str:
         """A file of the repository's, or nothing."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from checks.git import repository_name
 from checks.listing import listed
 from checks.results import Attempt, Note
+from checks.targets.make import read_makefile
 from checks.terminal import plain
 from checks.verdicts.context import Context
 from checks.verdicts.manifests import Manifests
@@ -44,6 +45,8 @@ def notes(attempt: Attempt, context: Context) -> Iterator[Note]:
             yield Note("did-nothing", f"It passed without checking anything: `{line.strip()[:200]}`")
         elif "--if-present" in attempt.command.text and not output.strip():
             yield Note("did-nothing", "It passed without checking anything: the script isn't there.")
+        elif not output.strip() and (target := _empty_target(attempt, context)):
+            yield Note("did-nothing", f"It passed without checking anything: the target `{target}` is empty.")
     if attempt.left_running:
         yield Note("left-running", "It left a process running, which was stopped when the run ended.")
 
@@ -55,6 +58,17 @@ def idle_line(output: str) -> str | None:
     if _NO_TESTS.search(output) and not _SOME_TESTS.search(output):
         return next((line for line in lines if _NO_TESTS.search(line)), None)
     return None
+
+
+def _empty_target(attempt: Attempt, context: Context) -> str | None:
+    """make keeps quiet about one under `-s` or `.SILENT`, or when its recipe only does nothing."""
+    words = [word for word in attempt.command.text.split() if word not in ("-s", "--silent")]
+    if len(words) != 2 or words[0] != "make":
+        return None
+    makefile = read_makefile(context.tree, "" if attempt.folder == "." else attempt.folder)
+    rules = makefile.rules.get(words[1], []) if makefile else []
+    busy = any(rule.prerequisites or any(line.text.strip("@:\t ") for line in rule.recipe) for rule in rules)
+    return words[1] if rules and not busy else None
 
 
 def _about_installs(attempt: Attempt, context: Context, output: str) -> Iterator[Note]:

@@ -58,7 +58,8 @@ def _complaint_about(failure: Failure, path: str) -> str | None:
         if _COMPLAINT.search(line) and name.search(nearby):
             return line
     header = failure.find(r"fatal error: .*(?:No such file|file not found)")
-    return header if header and any(path in line for line in failure.lines) else None
+    texts = (*failure.lines, failure.command.text, *failure.scripts(failure.command)) if header else ()
+    return header if any(path in text for text in texts) else None
 
 
 def _lfs(failure: Failure) -> Verdict | None:
@@ -89,5 +90,8 @@ def _line_about_a_pointer(failure: Failure) -> str | None:
     names = [posixpath.basename(path) for path in pointers]
     garbled = failure.find(_GARBLED.pattern)
     naming = next((line for _, line in failure.reported if any(name in line for name in names)), None)
-    typed = failure.lines[-1] if failure.lines and any(map(failure.typed, names)) else None
-    return garbled or naming or typed
+    code = (failure.command.text, *failure.scripts(failure.command))
+    used = any(name in text for name in names for text in code)
+    # Merely using one is no excuse for a missing target or a compiler's error.
+    unrelated = failure.find(r"No rule to make|Missing script|: error: |not found$|No such file")
+    return garbled or naming or (failure.lines[-1] if failure.lines and used and not unrelated else None)

@@ -12,7 +12,7 @@ from checks.verdicts.manifests import Declared
 from checks.verdicts.missing.paths import from_an_earlier_row, missing_path
 from checks.verdicts.missing.programs import not_installed, program_verdict, runners_own_tool
 from checks.verdicts.names import nearest, normal, package_in
-from checks.verdicts.steps import steps_of
+from checks.verdicts.steps import does, steps_of
 
 _REMOVED_FROM_PYTHON = ("distutils", "imp", "asyncore", "asynchat", "cgi", "pipes", "imghdr", "telnetlib", "lib2to3")
 # Before Python 3.12 every virtualenv had these, so older docs take them for granted.
@@ -68,6 +68,8 @@ def _undeclared_python_module(failure: Failure, top: str, is_run: bool) -> Verdi
     if top in _ONCE_PREINSTALLED:
         advice = f"It takes `{top}` for granted, which a new virtualenv lacks. Declare it, or install it first."
         return Verdict("doc" if "setup.py" in failure.command.text else "project", advice)
+    if is_run and failure.find("_FailedTest"):
+        return Verdict("doc", f"The project has no tests in `{top}`. Correct the name.")
     if is_run:
         stems = (path.removeprefix("src/").partition("/")[0].removesuffix(".py") for path in failure.tree.entries)
         if not known_way(top) and (like := nearest(top, stems, 0.75)):
@@ -95,7 +97,8 @@ def missing_node_module(failure: Failure, clue: Clue) -> Verdict | None:
     name = clue.name
     if name.startswith((".", "/")):
         built = from_an_earlier_row(failure, failure.locate(name) if name[0] == "/" else name.lstrip("./"))
-        if not built and re.search(r"/(?:dist|build)\b", name) and '"build"' in failure.text("package.json"):
+        is_output = re.search(r"/(?:dist|build)(?:/|$)", name) and not does(failure.command, "build")
+        if not built and is_output and '"build"' in failure.text("package.json"):
             built = None if passed_step(failure, "build") else Verdict("doc", "Add `npm run build` before this row.")
         broken = Verdict("project", f"The code imports `{failure.inside(name)}`, which doesn't exist.")
         return built or missing_path(failure, clue) or broken

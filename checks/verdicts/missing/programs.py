@@ -4,6 +4,7 @@ import posixpath
 import re
 
 from checks.execution.tools import missing_programs
+from checks.plans import Command
 from checks.verdicts.advice import how_to_install, known_way
 from checks.verdicts.earlier import defines, installs, missed, missed_step, named, passed_step, rows_before
 from checks.verdicts.failure import Clue, Failure, Verdict
@@ -29,6 +30,18 @@ def missing_program(failure: Failure, clue: Clue) -> Verdict | None:
     # Scripts probe for tools and carry on, and tests run made-up ones, so the name alone is not enough.
     fatal = failure.attempt.exit == 127 or failure.find(_EXIT_127) or clue.index >= len(failure.lines) - 3
     return program_verdict(failure, name) if fatal or provider or known_way(name) else None
+
+
+def checked_program(failure: Failure, clue: Clue) -> Verdict | None:
+    """A script's own words for a missing tool. They fit anything that is missing, so the name must be a program's."""
+    name, screening = clue.name, failure.command.screening
+    probe = re.compile(rf"\b(?:command -v|which|type|hash)\W+{re.escape(name)}(?![\w-])")
+    probed = any(probe.search(text) for text in (failure.command.text, *failure.scripts(failure.command)))
+    if not (probed or name in screening.programs or known_way(name)) or not missing_programs([name]):
+        return None
+    provided = failure.manifests.provider(name) and passed_step(failure, "python-deps", "node-deps", "install")
+    installed = provided or any(row.passed and installs(row.command, name) for row in rows_before(failure))
+    return None if installed else program_verdict(failure, name)
 
 
 def spawned_program(failure: Failure, clue: Clue) -> Verdict | None:
@@ -118,7 +131,7 @@ def _outside_tool(failure: Failure, name: str) -> Verdict:
         row = missed_step(failure, "node-deps" if in_a_script else "python-deps") or missed(
             failure, lambda row: bool(re.match(r"(?:source|\.) |export PATH=", row.command.text))
         )
-        if row:
+        if row := missed(failure, lambda row: _may_install(failure, row.command, name)) or row:
             return row.verdict(f"`{name}`, probably from")
         ours = failure.manifests.names("program") + failure.manifests.names("dependency")
         if failure.typed(name) and (meant := nearest(name, ours, 0.8)):
@@ -127,6 +140,15 @@ def _outside_tool(failure: Failure, name: str) -> Verdict:
             return PLACEHOLDER
     lacks = f"The runner lacks `{name}`, and none of the project's manifests provides it."
     return Verdict("environment", f"{lacks} {how_to_install(name)}")
+
+
+def _may_install(failure: Failure, command: Command, name: str) -> bool:
+    """An installer that names the program, or one that can't be read because it is downloaded."""
+    if re.search(r"\b(?:curl|wget) .*\| *(?:sudo )?(?:ba|z)?sh\b", command.text):
+        return True
+    word = re.compile(rf"(?<![\w.-]){re.escape(name)}(?![\w.-])")
+    installer = does(command, "install") or re.search(r"install|setup|bootstrap|/bin\b", command.text)
+    return bool(installer) and any(map(word.search, (command.text, *failure.scripts(command))))
 
 
 def _packages(failure: Failure, own: bool) -> list[str]:

@@ -95,7 +95,8 @@ PATHS = (
             r"(?:[Nn]o such file|Not a directory|directory not found)",
             "bash: line 1: cd: docs: No such file or directory",
         ),
-        (r"(?:can't cd to|cannot open|Can't open) ([^\s:]+)", "sh: 1: cd: can't cd to docs"),
+        (rf"(?:can't cd to|cannot open|Can't open) {_PATH}", "sh: 1: cd: can't cd to docs"),
+        (r"pathspec '([^']+)' did not match any files$", "fatal: pathspec 'a.txt' did not match any files"),
         (
             r"(?:file or directory not found|File not found|Unable to access jarfile|file not found):? `?([^\s`]+)",
             "ERROR: file or directory not found: test/",
@@ -135,6 +136,7 @@ WORDS = (
     *signs(
         means("doc", "It ran no tests, which the tool counts as a failure. Point the command at the project's tests."),
         (r"no tests ran in|^NO TESTS RAN|No tests found, exiting|No test files found", "=== no tests ran in 0.01s ==="),
+        (r"^=* ?\d+ deselected in [\d.]+s", "=== 3 deselected in 0.01s ==="),
         (r"^Error: no test specified", "Error: no test specified"),
     ),
 )

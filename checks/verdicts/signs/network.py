@@ -7,13 +7,14 @@ from checks.verdicts.failure import Clue, Failure, Verdict
 from checks.verdicts.signs.sign import signs
 from checks.verdicts.steps import does, own_calls
 
-_LOCAL = re.compile(r"localhost|127\.0\.0\.1|0\.0\.0\.0|::1\b|on socket")
+LOCAL = re.compile(r"localhost|127\.0\.0\.1|0\.0\.0\.0|::1\b|on socket")
+OFFLINE = Verdict("environment", "It needs the network, which was off for this run. Turn it on (`--network`).")
 _SERVICES = {"5432": "PostgreSQL", "3306": "MySQL", "6379": "Redis", "27017": "MongoDB", "5672": "RabbitMQ"}
 
 
 def _unreachable(failure: Failure, _clue: Clue) -> Verdict:
     if not failure.context.batch.settings.network:
-        return Verdict("environment", "It needs the network, which was off for this run. Turn it on (`--network`).")
+        return OFFLINE
     advice = "The runner could not reach a host that it needs. Check its DNS, proxy and certificates, and the address."
     return Verdict("environment", advice)
 
@@ -28,7 +29,7 @@ def _refused(failure: Failure, clue: Clue) -> Verdict | None:
         ),
     )
     nearby = failure.around(clue, 1, 1) + " " + failure.command.text
-    if not _LOCAL.search(nearby) and re.search(r"https?://|host=", nearby):
+    if not LOCAL.search(nearby) and re.search(r"https?://|host=", nearby):
         return _unreachable(failure, clue)
     if row:
         return row.verdict("the server from")

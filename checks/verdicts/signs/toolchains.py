@@ -4,7 +4,7 @@ import re
 
 from checks.verdicts.failure import Clue, Failure, Verdict
 from checks.verdicts.missing.modules import missing_library
-from checks.verdicts.missing.programs import missing_program
+from checks.verdicts.missing.programs import checked_program, missing_program
 from checks.verdicts.signs.sign import Decide, means, signs
 
 
@@ -123,6 +123,19 @@ HINTS = (
         missing_program,
         (r"(?i)(?:(?:please|must|need to) install|by installing) (?:the )?\W?([\w+-]+)", "Please install pandoc first"),
         (r"(?i)(?<![\w.+/-])([\w+-]+)\W? (?:is (?:required|not installed|needed)|must be installed)", "jq is required"),
+    ),
+    *signs(
+        checked_program,
+        (
+            r"(?i)(?<![\w.+/-])([\w+-]+)\W{0,2} (?:(?:is|was|command|executable|binary|could) )?"
+            r"(?:not (?:be )?(?:found|installed|available|[io]n (?:your )?\W?PATH)|missing(?! \w))",
+            "protoc not found",
+        ),
+        (
+            r"(?i)(?:n[o']t (?:find|locate)|unable to (?:find|locate)|missing|install|requires|needs?)"
+            r"(?: (?:required|tool|command|program|dependency))*:? \W?([\w+-]+)",
+            "Error: could not find protoc",
+        ),
     ),
     *signs(
         means("environment", "A tool of the runner's is not a version that this needs. Install one that it asks for."),
