@@ -44,5 +44,10 @@ def remove(actor: Actor, repository: Repository) -> None:
     A run in progress loses its claim with its row, so its worker stops it.
     """
     actor.require(Role.ADMIN)
-    Repository.objects.filter(pk=repository.pk).delete()
+    this = Repository.objects.filter(pk=repository.pk)
+    if not this.select_for_update(no_key=True).first():
+        raise Conflict("This repository has been removed.")
+    # Otherwise a worker adds output between the deletion of a run's chunks and of the run, and PostgreSQL refuses.
+    list(repository.runs.filter(ended_at=None).select_for_update(no_key=True).values_list("pk"))
+    this.delete()
     record(actor, "repo.removed", repo=repository, url=repository.url, restricted=repository.restricted)

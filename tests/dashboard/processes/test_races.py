@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support.waiting import wait_until
+
 
 def at_once(site, *requests):
     """The status and text of each (path, body, token), all sent at the same moment."""
@@ -47,3 +49,11 @@ def test_of_simultaneous_decisions_one_wins_and_the_batch_runs_at_most_once(requ
         assert site.wait_for(f"/runs/{run['id']}", "finished")["outcome"] == "passed"
     assert site.run("audit", "export").count("run.started") == len(runs)
     site.run("audit", "verify")
+
+
+def test_a_repository_is_removed_while_its_run_prints(large, declaring):
+    large.start()
+    repo = large.register(declaring("true", "for i in $(seq 9999); do echo $i; sleep 0.01; done"))
+    run = large.approve(large.plan(repo))
+    wait_until(lambda: any(row["status"] == "pass" for row in large.api(f"/runs/{run}")["commands"]))
+    assert large.request("DELETE", f"/api/v1/repos/{repo}")[0] == 204

@@ -78,6 +78,13 @@ def test_removing_a_repository_keeps_its_events_and_no_secret_is_among_them(repo
     assert not any("decoy-secret" in event.canonical for event in events)
 
 
+def test_a_second_click_on_remove_records_no_second_removal(repository):
+    remove(person("admin"), repository)
+    with pytest.raises(Conflict, match="removed"):
+        remove(person("admin"), repository)
+    assert Event.objects.filter(action="repo.removed").count() == 1
+
+
 @pytest.mark.parametrize("name", ["BASH_ENV", "LD_PRELOAD", "PATH", "1ST", "A=B"])
 def test_a_variable_cannot_change_what_the_shell_runs(repository, name):
     with pytest.raises(Invalid):
