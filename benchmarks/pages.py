@@ -1,6 +1,6 @@
 """Every main page, with 1,000 repositories, 100,000 runs, 1,000,000 results and 400,000 audit events.
 
-    python -m benchmarks.pages [--keep FOLDER] [--only TEXT]
+    python -m benchmarks.pages [--keep FOLDER] [--only TEXT] [--requests N]
 
 It uses a scratch SQLite database, or the PostgreSQL database that COUNTERSIGN_DATABASE_URL names, which must be empty
 or one that it filled before. With --keep, the data folder stays, and the next run skips the seeding.
@@ -25,7 +25,7 @@ from django.urls import reverse
 from dashboard.cli.startup import start_django
 
 LARGE, SMALL = (1000, 100_000), (40, 800)  # Repositories and runs.
-TARGET_MS, REQUESTS = 100, 40
+TARGET_MS = 100
 ROLES = ("admin", "approver")  # Only an admin's queries skip the test for restricted repositories.
 
 
@@ -86,10 +86,10 @@ def visits(only: str = "") -> Iterator[tuple[str, Client, str, int]]:
                 raise SystemExit(f"{path} answered {status} to an {role}.")
 
 
-def p95(client: Client, path: str) -> tuple[float, float]:
+def p95(client: Client, path: str, requests: int) -> tuple[float, float]:
     """In milliseconds, by the clock and of this process's CPU. A wide gap on SQLite means a busy machine."""
     walls, cpus = [], []
-    for _ in range(REQUESTS):
+    for _ in range(requests):
         wall, cpu = time.perf_counter(), time.process_time()
         client.get(path)
         walls.append((time.perf_counter() - wall) * 1000)
@@ -120,14 +120,14 @@ def small_site_queries() -> dict[str, int]:
     return counts
 
 
-def report(only: str) -> bool:
+def report(only: str, requests: int) -> bool:
     from dashboard.runs.models import Result
 
     small, misses = small_site_queries(), []
     print(f"{Result.objects.count():,} results on {connection.vendor}. Target: p95 under {TARGET_MS} ms.")
     print(f"{'p95 ms':>7}{'CPU':>6}{'queries':>9}{f'with {SMALL[1]} runs':>15}  page")
     for name, client, path, queries in visits(only):
-        wall, cpu = p95(client, path)
+        wall, cpu = p95(client, path, requests)
         print(f"{wall:7.0f}{cpu:6.0f}{queries:9}{small[name]:15}  {name}", flush=True)
         if wall >= TARGET_MS or queries > small[name]:
             misses.append(name)
@@ -139,13 +139,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keep", type=Path, metavar="FOLDER")
     parser.add_argument("--only", default="", metavar="TEXT", help="only the pages with this in their names")
+    parser.add_argument("--requests", type=int, default=40, metavar="N", help="for each page and role")
     parser.add_argument("--small", action="store_true", help="print the query counts of a small site, as JSON")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         prepare((options.keep or Path(scratch)).absolute(), *(SMALL if options.small else LARGE))
         if options.small:
             print(json.dumps({name: queries for name, _, _, queries in visits()}))
-        elif not report(options.only):
+        elif not report(options.only, options.requests):
             raise SystemExit(1)
 
 
