@@ -39,8 +39,6 @@ app.add_defaults(
         "task_ignore_result": True,
         "task_publish_retry": False,
         "worker_enable_remote_control": False,
-        "worker_hijack_root_logger": False,
-        "worker_redirect_stdouts": False,
     }
 )
 

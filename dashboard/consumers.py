@@ -1,9 +1,11 @@
 """A worker is two Celery consumers, so that runs and short tasks never wait for each other's slots."""
 
+import os
+import signal
 from collections.abc import Iterable
 from importlib import import_module
 
-from celery import signals
+from celery.worker import state
 from django.conf import settings
 from django.core.validators import slug_re
 
@@ -33,12 +35,11 @@ def worker_parts() -> dict[str, Part]:
 def _consume_runs() -> None:
     worker = this_worker()
     sandboxes, labels = ("unconfined", *worker.sandboxes), ("", *worker.labels)
+    queues = [run_queue(sandbox, label) for sandbox in sandboxes for label in labels]
     survive_outage(worker.announce)
     try:
         with every(HEARTBEAT_SECONDS, worker.announce), reusing_virtualenvs():
-            _consume(
-                "runs", [run_queue(sandbox, label) for sandbox in sandboxes for label in labels], settings.RUN_SLOTS
-            )
+            _consume("runs", queues, settings.RUN_SLOTS)
     finally:
         survive_outage(worker.withdraw)
 
@@ -56,15 +57,19 @@ def _tidy() -> None:
 
 
 def _consume(name: str, queues: Iterable[str], slots: int) -> None:
-    signals.setup_logging.connect(lambda **_: None, weak=False)  # Any receiver keeps Celery from replacing Django's.
-    signals.worker_shutting_down.connect(lambda **_: stopping.set(), weak=False)
-    app.Worker(
+    """Celery's worker without its command line's trimmings, which take over logging and signals."""
+    signal.signal(signal.SIGTERM, _stop)
+    app.WorkController(
         hostname=f"{name}@{this_worker().name}",
         pool="threads",
         concurrency=slots,
         queues=list(queues),
-        quiet=True,
         without_gossip=True,
         without_heartbeat=True,
         without_mingle=True,
     ).start()
+
+
+def _stop(*_: object) -> None:
+    stopping.set()
+    state.should_stop = os.EX_OK  # Celery's loop then takes no more messages, and waits for its tasks.

@@ -1,10 +1,11 @@
 """The forms of repository address and branch name that are accepted."""
 
 import os
+import posixpath
 import re
 from dataclasses import dataclass
 from typing import Literal
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from checks.git import repository_name
 from checks.visible import is_hidden
@@ -25,6 +26,13 @@ class Address:
     url: str
     protocol: Protocol
     host: str = ""  # Lower case, with its port where that isn't the usual one.
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        """What the usual spellings of one repository share, whatever their protocol, port, case or ending."""
+        path = urlsplit(self.url).path if "://" in self.url else self.url.partition(":")[2] or self.url
+        plain = posixpath.normpath(f"/{unquote(path).lower()}").strip("/")
+        return re.sub(r":\d+$", "", self.host), plain.removesuffix("/.git").removesuffix(".git")
 
     @property
     def name(self) -> str:

@@ -9,24 +9,27 @@ from dashboard.errors import Conflict, Forbidden
 from dashboard.repos.addresses import Address, parse_address, parse_branch
 from dashboard.repos.models import Policy, Repository
 
+_REGISTERED = "That repository is already registered. A run can be requested on any of its branches."
+
 
 @transaction.atomic
 def register(actor: Actor, url: str, branch: str = "") -> Repository:
     """Add a repository, owned by the person who adds it. Nothing is fetched until a plan is requested."""
-    actor.require(Role.APPROVER)
+    user = actor.require(Role.APPROVER)
     address = parse_address(url)
-    if address.protocol == "file" and not (actor.user and actor.user.has_role(Role.ADMIN)):
+    if address.protocol == "file" and not user.has_role(Role.ADMIN):
         raise Forbidden("Only an admin can register a local path. Use the repository's git URL.")
     check_host(address)
+    # Another spelling would give the same code without the restriction or the approval rules of the first.
+    registered = Repository.objects.values_list("url", flat=True)
+    if not user.has_role(Role.ADMIN) and address.identity in (parse_address(url).identity for url in registered):
+        raise Conflict(_REGISTERED)
     try:
         with transaction.atomic():
             repository = Repository.objects.create(name=address.name, url=address.url, branch=parse_branch(branch))
     except IntegrityError:
-        raise Conflict(
-            "That repository is already registered. A run can be requested on any of its branches."
-        ) from None
-    if actor.user:
-        repository.owners.add(actor.user)
+        raise Conflict(_REGISTERED) from None
+    repository.owners.add(user)
     record(actor, "repo.registered", repo=repository, url=repository.url, branch=repository.branch)
     return repository
 

@@ -63,6 +63,14 @@ def fail(plan: Plan, error: str) -> None:
         close(WORKER, plan, Plan.State.FAILED)
 
 
+def expire(actor: Actor, plan: Plan) -> None:
+    """End a locked plan that waited too long. A newer one with its digest takes its place in the inbox."""
+    close(actor, plan, Plan.State.EXPIRED)
+    heir = plan.line_of_work().filter(pk__gt=plan.pk, again_json="").exclude(batch=None).last()
+    if plan.in_inbox and heir and heir.state == Plan.State.WAITING:
+        _list_in_inbox(heir, announce=False)
+
+
 def close(actor: Actor, plan: Plan, state: Plan.State) -> None:
     """End a locked plan that nobody decided."""
     plan.state = state

@@ -51,7 +51,7 @@ def expire_plans() -> None:
         with transaction.atomic():
             plan = lock_plan(overdue)
             if plan.state == Plan.State.WAITING:
-                previewing.close(SCHEDULER, plan, Plan.State.EXPIRED)
+                previewing.expire(SCHEDULER, plan)
     long_ago = timezone.now() - timedelta(hours=settings.PLAN_HOURS)
     for unread in Plan.objects.filter(state=Plan.State.READING, created_at__lte=long_ago).only("repository"):
         with transaction.atomic():

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from django.db import OperationalError
 from django.db.models import Q
 from django.utils import timezone
 
@@ -45,8 +46,8 @@ def read(plan_id: int, presence: Presence) -> None:
         survive_outage(lambda: this.update(heartbeat_at=timezone.now()))
 
     try:
-        found = _read(plan, Mirror(plan.repository, still_at_work))
-    except Stopping:
+        previewing.publish(plan, _read(plan, Mirror(plan.repository, still_at_work)))
+    except (Stopping, OperationalError):  # Not the repository's doing: it is read again.
         this.update(heartbeat_at=None, sent_at=None)
     except CountersignError as error:
         previewing.fail(plan, str(error))
@@ -57,8 +58,6 @@ def read(plan_id: int, presence: Presence) -> None:
         previewing.fail(
             plan, "Countersign met a bug of its own while reading this plan. The worker's log has the details."
         )
-    else:
-        previewing.publish(plan, found)
 
 
 def _read(plan: Plan, mirror: Mirror) -> previewing.Found:

@@ -89,3 +89,10 @@ def test_a_second_click_on_remove_records_no_second_removal(repository):
 def test_a_variable_cannot_change_what_the_shell_runs(repository, name):
     with pytest.raises(Invalid):
         set_variable(person("admin"), repository, name, "value")
+
+
+@pytest.mark.parametrize("url", ["git@example.com:Acme/widget", "ssh://git@example.com:2222/acme/./w%69dget.git/"])
+def test_an_approver_cannot_register_a_repository_again_under_another_spelling(repository, url):
+    with pytest.raises(Conflict):
+        register(person("approver"), url)
+    assert register(person("approver"), "https://example.com/other/widget.git")
