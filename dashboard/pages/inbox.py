@@ -20,12 +20,13 @@ def inbox(request: HttpRequest) -> HttpResponse:
     waiting = waiting_for(person(request, Role.APPROVER))
     # Counted first: a plan that is read between the two queries then shows, or the page asks again.
     reading = Plan.objects.filter(state=Plan.State.READING, repository__in=visible_repositories(request)).count()
-    page = page_of(request, list(waiting.values_list("pk", flat=True)))
+    page = page_of(request, list(waiting.values_list("pk", flat=True)), size=20)
     page.object_list = waiting.filter(pk__in=list(page))  # So that the plans of other pages are never read.
     for plan in page:
         plan.batch.plan = plan
     context = {
         "page": page,
+        "inbox_count": page.paginator.count,
         "routine": [plan for plan in page if is_routine(plan)],
         "others": [plan for plan in page if not is_routine(plan)],
         "reading": reading,

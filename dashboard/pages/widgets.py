@@ -1,5 +1,6 @@
 """Long lists of choices. Django renders a template for each choice, which takes a quarter of a second for 400."""
 
+from html import escape
 from typing import Any
 
 from django import forms
@@ -22,5 +23,10 @@ class LongSelect(forms.Select):
 def choice_box(choice: BoundWidget) -> SafeString:
     """One checkbox or radio button of a group, with its label."""
     option = choice.data
-    attributes = flatatt({key: option[key] for key in ("type", "name", "value")} | option["attrs"])
-    return format_html('<label class="check"><input{}><span>{}</span></label>', attributes, option["label"])
+    wanted = {key: option[key] for key in ("type", "name", "value")} | option["attrs"]
+    attributes = "".join(
+        f" {key}" if value is True else f' {key}="{escape(str(value))}"'
+        for key, value in wanted.items()
+        if value is not False
+    )
+    return SafeString(f'<label class="check"><input{attributes}><span>{escape(str(option["label"]))}</span></label>')

@@ -85,7 +85,8 @@ def has_role(user: object, role: str) -> bool:
 def site_tabs(context: RequestContext) -> dict[str, Any]:
     links = _links(context, tabs.SITE_TABS)
     if has_role(context["user"], Role.APPROVER):
-        next(link for link in links if link["name"] == "inbox")["count"] = waiting_for(context["user"]).count()
+        count = context.get("inbox_count") or waiting_for(context["user"]).count()
+        next(link for link in links if link["name"] == "inbox")["count"] = count
     return {"label": "Site", "tabs": links}
 
 
