@@ -122,7 +122,8 @@ def test_everything_dies_with_an_owner_that_is_killed(root, home, sandbox, reque
     need_sandbox(sandbox)
     sleep = long_sleep()
     commands = [f"mkdir -p a/b; chmod -R a-w .; setsid {sleep} &", f"(setsid {sleep} &); {sleep}"]
-    script = f"from tests.support.runs import *; run(Path({str(root)!r}), *{commands!r}, sandbox={sandbox!r})"
+    imports = "from pathlib import Path; from tests.support.runs import run"
+    script = f"{imports}; run(Path({str(root)!r}), *{commands!r}, sandbox={sandbox!r})"
     with subprocess.Popen([sys.executable, "-c", script], cwd=request.config.rootpath) as owner:
         try:
             wait_until(lambda: running(sleep) == 3)

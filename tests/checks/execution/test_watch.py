@@ -40,7 +40,8 @@ def test_a_full_disk_is_a_clear_error(root, home, request, size, command):
     need_sandbox()
     private = ["unshare", "--map-root-user", "--mount"]
     need(subprocess.call([*private, "true"]) == 0, "unshare may not make a mount namespace")
-    script = f"from tests.support.runs import *; run(Path({str(root)!r}), {command!r})"
+    imports = "from pathlib import Path; from tests.support.runs import run"
+    script = f"{imports}; run(Path({str(root)!r}), {command!r})"
     small = f'mount -t tmpfs -o size={size} none "$0" && "$@"; ls "$0/workspaces"'
     argv = [*private, "sh", "-c", small, home, sys.executable, "-c", script]
     done = subprocess.run(argv, cwd=request.config.rootpath, capture_output=True, text=True)
