@@ -11,7 +11,7 @@ install: .venv/.installed
 dev: .venv/.dev-installed
 
 test: dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n 4 --dist worksteal
 
 # Rewrites both lock files from pyproject.toml. Needs uv.
 lock:
