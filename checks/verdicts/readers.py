@@ -12,6 +12,7 @@ PLACEHOLDER = Verdict(
 _MADE_UP = re.compile(r"(?i)path/to/|^(?:input|infile|file(?:name|\d)?|foo|bar|(?:my|your|some)[-_]?\w+)\.\w+$")
 _LEFT_BY_A_BUILD = re.compile(r"(?:^|/)(?:[^./]+|CMake\w+\.txt|build\.ninja|package\.json)$")
 _PROSE_LINES = 60
+_PROSE_CHARACTERS = 8000
 _EXAMPLE_LINES = 15  # How far above a command its example manifest may stand.
 
 
@@ -46,7 +47,8 @@ def readers_path(failure: Failure, path: str) -> Verdict | None:
     if _is_from_a_release(failure, path):
         advice = f"`{path}` comes with a release's download, and a run uses a checkout. Leave these rows out."
         return Verdict("environment", advice)
-    if _MADE_UP.search(path) and not any(posixpath.basename(other) == path for other in failure.tree.entries):
+    made_up = _MADE_UP.search(path) and not any(posixpath.basename(other) == path for other in failure.tree.entries)
+    if made_up or _is_shown_above(failure, path):
         return Verdict(
             "environment", f"`{path}` stands for a file of the reader's, which a run lacks. Leave this row out."
         )
@@ -59,7 +61,7 @@ def readers_path(failure: Failure, path: str) -> Verdict | None:
 def left_behind(failure: Failure, path: str) -> Verdict | None:
     """The doc expects a reader to be still in the folder of an earlier heading, where the run has gone back."""
     if failure.attempt.folder != ".":
-        return None
+        return _beside_the_clone(failure, path)
     place = (failure.command.file, failure.command.section)
     for row in rows_before(failure):
         for target in reversed(list(moves(row.command))):
@@ -74,6 +76,23 @@ def left_behind(failure: Failure, path: str) -> Verdict | None:
                 "Repeat that `cd` under this heading, or leave this row out.",
             )
     return None
+
+
+def _beside_the_clone(failure: Failure, path: str) -> Verdict | None:
+    """After a self-clone with no `cd`, a run goes on from the parent. Prose takes that `cd` for granted."""
+    inner = path.removeprefix("../")
+    if failure.attempt.folder != ".." or not failure.has(inner):
+        return None
+    advice = f"It ran beside the clone, and `{inner}` is inside it. Add `cd {failure.context.batch.repo}` before it."
+    return Verdict("doc" if failure.command.tier == "declared" else "environment", advice)
+
+
+def _is_shown_above(failure: Failure, path: str) -> bool:
+    """Whether the prose has its reader write the file, from a block that stands between it and the command."""
+    above = "\n".join(failure.text(failure.command.file).split("\n")[: failure.command.line - 1][-_PROSE_LINES:])
+    name = rf"[`*\"]{re.escape(path)}[`*\"]"
+    asked = rf"\b(?:create|save|given|put|write)\b[^\n]{{0,60}}{name}|{name}[^\n]{{0,20}} (?:containing|like this)"
+    return bool(re.search(rf"(?is)(?:{asked})(?:.*?```){{3}}", above[-_PROSE_CHARACTERS:]))
 
 
 def _would_be_in(failure: Failure, folder: str, path: str) -> bool:

@@ -17,6 +17,7 @@ from checks.verdicts.steps import StepKind, does
 
 _INSTALLED_BY: dict[str, StepKind] = {"python": "python-deps", "node": "node-deps", "ruby": "ruby-deps"}
 _PYTHON_TOOLS = ("pytest", "py.test", "nosetests", "coverage", "sphinx-build", "mkdocs", "mypy", "pylint")
+_SHORTEST_NAMESAKE = 4
 _EXIT_127 = r"(?:Error|code|status|exit|returned):? 127\b"
 
 
@@ -71,8 +72,9 @@ def program_verdict(failure: Failure, name: str) -> Verdict:
     if failure.command.family:
         return gate_without_tool(failure, name)
     if row := missed(failure, lambda row: installs(row.command, name) or defines(row.command, name)):
-        return row.verdict(f"`{name}` from")
-    if provider := failure.manifests.provider(name):
+        tried = missed_step(failure, "install") if name == failure.context.batch.repo else None
+        return (tried if tried and tried.failed else row).verdict(f"`{name}` from")
+    if provider := failure.manifests.provider(name) or _namesake(failure, name):
         return not_installed(failure, name, provider)
     own = name == failure.context.batch.repo or failure.manifests.is_own_package(name)
     script = _script_named(failure, name)
@@ -140,6 +142,18 @@ def _outside_tool(failure: Failure, name: str) -> Verdict:
             return PLACEHOLDER
     lacks = f"The runner lacks `{name}`, and none of the project's manifests provides it."
     return Verdict("environment", f"{lacks} {how_to_install(name)}")
+
+
+def _namesake(failure: Failure, name: str) -> Declared | None:
+    """A dependency, not yet installed, whose name starts with the program's: `coffeescript` for `coffee`."""
+    if len(name) < _SHORTEST_NAMESAKE or known_way(name) or passed_step(failure, "node-deps"):
+        return None
+    if not any(line.file.endswith("package.json") for line in failure.command.screening.unfolded):
+        return None
+    dependencies = (
+        item for item in failure.manifests.declared if (item.role, item.ecosystem) == ("dependency", "node")
+    )
+    return next((item for item in dependencies if re.search(rf"(?:^|[@/]){re.escape(name)}", item.name)), None)
 
 
 def _may_install(failure: Failure, command: Command, name: str) -> bool:

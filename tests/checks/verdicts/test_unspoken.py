@@ -2,7 +2,17 @@
 
 import pytest
 
-from tests.checks.verdicts.stories import fails, last_result, no_file, not_found, package, passes, skipped, traceback
+from tests.checks.verdicts.stories import (
+    fails,
+    last_result,
+    no_file,
+    no_rule,
+    not_found,
+    package,
+    passes,
+    skipped,
+    traceback,
+)
 from tests.support.needs import need_program
 
 MAKE_FAILED = "\nmake: *** [Makefile:2: x] Error 1\n"
@@ -17,6 +27,9 @@ SUBMODULE = {".gitmodules": '[submodule "x"]\n path = vendor/x\n', "Makefile": "
 NO_HEADER = 'a.c:1:10: fatal error: foo.h: No such file or directory\n 1 | #include "foo.h"\n'
 BAD_KEY = fails("python a.py", traceback("KeyError: 'name'"))
 NO_TESTS = "ERROR: specs (unittest.loader._FailedTest.specs)\nModuleNotFoundError: No module named 'specs'\n"
+
+COFFEE = package(scripts={"test": "coffee -c test"}, devDependencies={"coffeescript": "2"})
+SHOWN = {"README.md": "Given a `d.csv` file:\n```\na,b\n```\n```sh\nwc d.csv\n```\n"}
 
 STORIES = {
     "silent guard": (GUARDED, fails("make x", MAKE_FAILED, 2), "environment"),
@@ -37,6 +50,20 @@ STORIES = {
     "pointer read by a script": ({**POINTER, "a.py": "open('d.csv')"}, BAD_KEY, "environment"),
     "pointer that nothing reads": ({**POINTER, "a.py": ""}, BAD_KEY, "project"),
     "header in a submodule": (SUBMODULE, fails("make x", NO_HEADER, 2), "environment"),
+    "program of a dependency's": (COFFEE, fails("npm test", not_found("coffee"), 127), "doc"),
+    "program that no dependency brought": (
+        COFFEE,
+        passes("npm ci"),
+        fails("npm test", not_found("coffee"), 127),
+        "environment",
+    ),
+    "block beside the clone": (GUARDED, fails("make x", no_rule("x"), folder=".."), "doc"),
+    "sentence beside the clone": (
+        GUARDED,
+        fails("make x", no_rule("x"), 2, {"tier": "found"}, folder=".."),
+        "environment",
+    ),
+    "file that the reader writes": (SHOWN, *[passes("true")] * 5, NO_DATA, "environment"),
     "pathspec": ({}, fails("git add a.md", "fatal: pathspec 'a.md' did not match any files"), "doc"),
     "quoted path": ({}, fails("awk -f b.awk", 'awk: cannot open "b.awk" (No such file or directory)'), "doc"),
     "all deselected": ({}, fails("pytest -k gone", "=== 3 deselected in 0.01s ===", 5), "doc"),
@@ -54,6 +81,11 @@ def test_the_cause_is_found_behind_the_output(name):
     files, *rows, blame = STORIES[name]
     result = last_result(files, *rows, network=False)
     assert result.blame == blame, result.next_step
+
+
+def test_the_install_that_failed_is_named_before_a_download_that_was_skipped():
+    rows = fails("make install"), skipped("curl -O https://example.com/widget/a.tgz")
+    assert "README.md:1" in last_result(INSTALLER, *rows, fails("widget", not_found("widget"), 127)).next_step
 
 
 @pytest.mark.parametrize("words", ["frobc not found", "Error: could not find frobc", "missing tool: frobc"])
