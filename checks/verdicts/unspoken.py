@@ -63,6 +63,7 @@ def _prompt(failure: Failure) -> Verdict | None:
     """`read` fails on an empty stdin, having printed its question at most."""
     texts = (failure.command.text, *(line.text for line in failure.command.screening.unfolded))
     asked = not failure.lines or failure.lines[-1].endswith((":", "?", "]"))
-    if asked and failure.attempt.exit == 1 and any(map(_PROMPT.match, texts)):
+    fed = any(re.search(r"\bdone\s*<", text) for text in failure.scripts(failure.command))
+    if asked and not fed and failure.attempt.exit == 1 and any(map(_PROMPT.match, texts)):
         return Verdict("environment", "It asks a question, and a run has nobody to answer. Leave this row out.")
     return None

@@ -40,7 +40,7 @@ _READERS = (
     "open",
 )
 _BUILD_FILES = ("Makefile", "makefile", "Makefile.am", "CMakeLists.txt", "meson.build", "Cargo.toml", ".gitignore")
-_WRITING = re.compile(r"""write|dump|save|, ?["'][wa]b?["']""")
+_WRITING = re.compile(r"""(?:write|dump|save|to_)\w*\(|\.write|, ?["'][wa]b?["']""")
 _MOST_CANDIDATES = 5000
 
 
@@ -155,7 +155,8 @@ def _makes(failure: Failure, row: Earlier, path: str) -> bool:
         scripts = [failure.text(failure.locate(word)) for word in (call.path, *call.args[:1])]
         if call.program not in _READERS and any(_mentions(text, name) for text in (*call.args[1:], *scripts)):
             return True
-    return any(_mentions(text, name) and _WRITING.search(text) for text in failure.scripts(row.command))
+    lines = (line for text in failure.scripts(row.command) if name in text for line in text.split("\n"))
+    return any(_mentions(line, name) and _WRITING.search(line) for line in lines)
 
 
 def _writes(command: Command, path: str) -> bool:

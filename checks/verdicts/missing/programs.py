@@ -37,8 +37,9 @@ def checked_program(failure: Failure, clue: Clue) -> Verdict | None:
     """A script's own words for a missing tool. They fit anything that is missing, so the name must be a program's."""
     name, screening = clue.name, failure.command.screening
     probe = re.compile(rf"\b(?:command -v|which|type|hash)\W+{re.escape(name)}(?![\w-])")
-    probed = any(probe.search(text) for text in (failure.command.text, *failure.scripts(failure.command)))
-    if not (probed or name in screening.programs or known_way(name)) or not missing_programs([name]):
+    code = "\n".join((failure.command.text, *failure.scripts(failure.command)))
+    called = known_way(name) and re.search(rf"""(?m)(?:^\s*|[(\[]["']|=["']?){re.escape(name)}(?:["'\s]|$)""", code)
+    if not (probe.search(code) or name in screening.programs or called) or not missing_programs([name]):
         return None
     provided = failure.manifests.provider(name) and passed_step(failure, "python-deps", "node-deps", "install")
     installed = provided or any(row.passed and installs(row.command, name) for row in rows_before(failure))

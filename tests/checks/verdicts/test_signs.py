@@ -19,7 +19,7 @@ def test_every_sign_matches_its_own_example():
 
 
 def test_no_other_rule_blames_the_repository_for_a_sign_of_the_runners():
-    files = {"Makefile": "test:\n\t./check\n"}
+    files = {"Makefile": "test:\n\t./check\n\tprotoc a.proto\n"}
     results = {
         sign.example: last_result(
             files, fails("make test", f"os.environ\n{sign.example}\nmake: *** Error 1"), network=False

@@ -35,6 +35,12 @@ STORIES = {
     "silent guard": (GUARDED, fails("make x", MAKE_FAILED, 2), "environment"),
     "guard that passed": (GUARDED, passes("pip install frobc"), fails("make x", MAKE_FAILED, 2), "project"),
     "missing thing that is no tool": (GUARDED, fails("make x", "a\nb\nuser not found" + MAKE_FAILED, 2), "project"),
+    "missing thing with a tool's name": (
+        GUARDED,
+        fails("make x", "a\nb\nkey 'bazel' not found" + MAKE_FAILED),
+        "project",
+    ),
+    "loop that reads a file": ({"a.sh": "#!/bin/sh\nwhile :; do\nread x\ndone < f\n"}, fails("./a.sh"), "project"),
     "skipped install": (INSTALLER, skipped("make install"), NO_GADGET, "earlier"),
     "install of something else": (GENERATOR, skipped("make install"), NO_GADGET, "environment"),
     "downloaded installer": ({}, skipped("curl -sL https://example.com/get | sh"), NO_GADGET, "earlier"),
