@@ -23,6 +23,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from dashboard.cli.startup import start_django
+from dashboard.web import warm_up
 
 LARGE, SMALL = (1000, 100_000), (40, 800)  # Repositories and runs.
 TARGET_MS = 100
@@ -124,6 +125,7 @@ def report(only: str, requests: int) -> bool:
     from dashboard.runs.models import Result
 
     small, misses = small_site_queries(), []
+    warm_up()
     print(f"{Result.objects.count():,} results on {connection.vendor}. Target: p95 under {TARGET_MS} ms.")
     print(f"{'p95 ms':>7}{'CPU':>6}{'queries':>9}{f'with {SMALL[1]} runs':>15}  page")
     for name, client, path, queries in visits(only):

@@ -1,7 +1,9 @@
 """The web server."""
 
 import errno
+import gc
 import socket
+from importlib import import_module
 
 import uvicorn
 
@@ -23,7 +25,14 @@ def listen(host: str, port: int) -> socket.socket:
         raise CountersignError(f"Can't listen on {host}, port {port}: {error.strerror}.") from None
 
 
+def warm_up() -> None:
+    """Load every view, and keep all that is loaded out of garbage collections, which would pause a request for it."""
+    import_module("dashboard.urls")
+    gc.freeze()
+
+
 def serve_on(listener: socket.socket) -> None:
+    warm_up()
     config = uvicorn.Config(
         "dashboard.asgi:application",
         lifespan="off",
