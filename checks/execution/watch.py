@@ -50,7 +50,7 @@ class Watch:
             descendants(pid), folder.name, memory=self._memory, tasks=self._processes * _THREADS_A_PROCESS
         )
         self._enforced = {"memory": 0, "processes": 0}
-        self._space, self._size = SPACE_BYTES.value, 0
+        self._space, self._size, self._was_over = SPACE_BYTES.value, 0, False
         self._free = self._check_disk()
         self._looked = self._measured = time.monotonic()
 
@@ -90,14 +90,17 @@ class Watch:
     def _is_over_space(self) -> bool:
         """Measuring walks every file, so it mostly waits until the disk has filled enough for the answer to be yes."""
         free = self._check_disk()
-        if self._size + self._free - free <= self._space and time.monotonic() - self._measured < _MEASURE_SECONDS:
+        may_be_over = self._was_over or self._size + self._free - free > self._space
+        if not may_be_over and time.monotonic() - self._measured < _MEASURE_SECONDS:
             return False
         listing = subprocess.run(["du", "-skx", self._folder], stdin=subprocess.DEVNULL, capture_output=True).stdout
         self._size, self._free, self._measured = int((listing.split() or [b"0"])[0]) * KB, free, time.monotonic()
-        over = self._size > self._space
-        # What one command left must not be held against the next, unless that adds to it.
-        self._space = max(SPACE_BYTES.value, self._size + SPACE_BYTES.value // 20 if over else self._space)
-        return over
+        if self._was_over:
+            # What one command left must not be held against the next, unless that adds to it. It is measured only
+            # now, since that command went on writing until it was killed.
+            self._space = max(SPACE_BYTES.value, self._size + SPACE_BYTES.value // 20)
+        self._was_over = self._size > self._space
+        return self._was_over
 
 
 def _resident(pid: int) -> int:
