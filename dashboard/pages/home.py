@@ -58,7 +58,7 @@ def home(request: HttpRequest) -> HttpResponse:
     if query:
         repositories = repositories.filter(Q(name__icontains=query) | Q(url__icontains=query))
     found = glances(repositories)
-    page = page_of(request, list(filter(GROUPS[show].holds, found)) if show in GROUPS else found)
+    page = page_of(request, list(filter(GROUPS[show].holds, found)) if show in GROUPS else found, size=25)
     turns = news(repositories, _NEWS_A_CARD) if show not in GROUPS and page.number == 1 else []
     context = {
         "query": query,

@@ -11,17 +11,17 @@ from dashboard.accounts.models import Role
 from dashboard.errors import Invalid, Refused
 from dashboard.pages.access import person, visible_repositories
 from dashboard.pages.paging import page_of
-from dashboard.runs.inbox import approve_together, is_routine, waiting_for
+from dashboard.runs.inbox import approvable, approve_together, is_routine, waiting_for
 from dashboard.runs.models import Plan, Run, Worker
 
 
 @require_safe
 def inbox(request: HttpRequest) -> HttpResponse:
-    waiting = waiting_for(person(request, Role.APPROVER))
+    user = person(request, Role.APPROVER)
     # Counted first: a plan that is read between the two queries then shows, or the page asks again.
     reading = Plan.objects.filter(state=Plan.State.READING, repository__in=visible_repositories(request)).count()
-    page = page_of(request, list(waiting.values_list("pk", flat=True)), size=20)
-    page.object_list = waiting.filter(pk__in=list(page))  # So that the plans of other pages are never read.
+    page = page_of(request, list(approvable(user).values_list("pk", flat=True)), size=15)
+    page.object_list = waiting_for(user).filter(pk__in=list(page))  # The plans of other pages are never read.
     for plan in page:
         plan.batch.plan = plan
     context = {

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, TextField, Value
-from django.db.models.functions import Cast, Replace
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from dashboard.accounts.actors import Actor
@@ -14,27 +13,28 @@ from dashboard.runs.deciding import approve
 from dashboard.runs.models import Decision, Plan, Run
 
 
-def waiting_for(user: User) -> QuerySet[Plan]:
-    """The plans that this person could approve now, oldest first. Each has `approved_fingerprint`, for `is_routine`."""
+def approvable(user: User) -> QuerySet[Plan]:
+    """The plans that this person could approve now, oldest first. Every page counts them, so it stays plain."""
     if not user.has_role(Role.APPROVER):
         return Plan.objects.none()
-    last_approved = Run.objects.filter(
-        repository=OuterRef("repository"), kind=OuterRef("kind"), phase=OuterRef("phase"), standing=None
-    ).order_by("-pk")
-    # SQLite has no JSON containment, so the list [1, 2] is searched as the text ,1,2,
-    requesters: Cast | Replace = Cast("batch__requester_ids", TextField())
-    for old, new in ((" ", ""), ("[", ","), ("]", ",")):
-        requesters = Replace(requesters, Value(old), Value(new), output_field=TextField())
+    # SQLite has no JSON containment, so the list [1, 2] is searched as text.
+    requested = Q(batch__requester_ids__iregex=rf"[\[ ,]{user.pk}[\],]")
     return (
         Plan.objects.filter(state=Plan.State.WAITING, in_inbox=True, expires_at__gt=timezone.now())
         .filter(repository__in=Repository.objects.visible_to(user))
-        .alias(requesters=requesters)
-        .exclude(Q(repository__separate_approver=True) & Q(requesters__contains=f",{user.pk},"))
+        .filter(Q(repository__separate_approver=False) | ~requested)
         .exclude(Exists(Decision.objects.filter(batch=OuterRef("batch"), user=user)))
-        .annotate(approved_fingerprint=Subquery(last_approved.values("batch__fingerprint")[:1]))
-        .select_related("repository", "batch", "requested_by")
         .order_by("pk")
     )
+
+
+def waiting_for(user: User) -> QuerySet[Plan]:
+    """The same plans, ready to show. Each has `approved_fingerprint`, for `is_routine`."""
+    last_approved = Run.objects.filter(
+        repository=OuterRef("repository"), kind=OuterRef("kind"), phase=OuterRef("phase"), standing=None
+    ).order_by("-pk")
+    plans = approvable(user).select_related("repository", "batch", "requested_by")
+    return plans.annotate(approved_fingerprint=Subquery(last_approved.values("batch__fingerprint")[:1]))
 
 
 def is_routine(plan: Plan) -> bool:

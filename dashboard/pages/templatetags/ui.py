@@ -18,7 +18,7 @@ from dashboard.pages.statuses import LOOKS
 from dashboard.pages.widgets import choice_box
 from dashboard.repos.models import Repository
 from dashboard.runs.gates import judge
-from dashboard.runs.inbox import waiting_for
+from dashboard.runs.inbox import approvable
 from dashboard.runs.models import Run
 
 _OUR_OPENINGS = ("it ", "its ", "a ", "an ", "the ", "this ", "new since", "changed since")
@@ -85,7 +85,7 @@ def has_role(user: object, role: str) -> bool:
 def site_tabs(context: RequestContext) -> dict[str, Any]:
     links = _links(context, tabs.SITE_TABS)
     if has_role(context["user"], Role.APPROVER):
-        count = context.get("inbox_count") or waiting_for(context["user"]).count()
+        count = context.get("inbox_count") or approvable(context["user"]).count()
         next(link for link in links if link["name"] == "inbox")["count"] = count
     return {"label": "Site", "tabs": links}
 
