@@ -72,4 +72,5 @@ def _consume(name: str, queues: Iterable[str], slots: int) -> None:
 
 def _stop(*_: object) -> None:
     stopping.set()
-    state.should_stop = os.EX_OK  # Celery's loop then takes no more messages, and waits for its tasks.
+    # Celery's loop then takes no more messages, and waits for its tasks.
+    state.should_stop = os.EX_OK  # type: ignore[assignment]

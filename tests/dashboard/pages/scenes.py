@@ -11,7 +11,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 MAKEFILE = "test: lint\n\t@echo 3 passed\n\nlint:\n\t@echo no findings\n"
 README = f"""# Widget
 
-![Build](https://images.example.com/build.svg) {MARKUP} <script>alert(1)</script> [Guide](docs/guide.md)
+![Build](https://images.example.com/build.svg) {MARKUP} <script>alert(1)</script> [Guide](guide.md)
 
 ## Testing
 
