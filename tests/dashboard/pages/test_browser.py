@@ -14,6 +14,7 @@ from tests.support.dashboard import approved, executed, person, planned, read, r
 from tests.support.repositories import readme
 from tests.support.runs import need_sandbox
 from tests.support.site import PASSWORD
+from tests.support.waiting import wait_until
 
 
 @pytest.fixture
@@ -171,7 +172,7 @@ def test_output_looks_as_in_a_terminal_and_is_followed_until_the_reader_scrolls(
     expect(page.get_by_text("line 200")).to_be_in_viewport()
     page.locator("#log-0").hover()
     page.mouse.wheel(0, -10_000)
-    page.wait_for_function("document.getElementById('log-0').scrollTop === 0")
+    wait_until(lambda: page.evaluate("document.getElementById('log-0').scrollTop === 0"))
     prints(run, numbered(201, 300))
     see_line(page, "line 300")
     expect(page.get_by_text("line 300")).not_to_be_in_viewport()
