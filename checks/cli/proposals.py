@@ -101,7 +101,8 @@ def propose(
         provide_for=Options(**of_rows) if given.get("provide") and journey in (None, DECLARED) else None,
         folder=path.resolve().relative_to(root.resolve()).as_posix(),
     )
-    plan = read_plan(partial(WorkingTree, root), reading, meanwhile=partial(_get_ready, has_a_person))
+    tree = WorkingTree(root)
+    plan = read_plan(partial(WorkingTree, root), reading, meanwhile=partial(_get_ready, tree, has_a_person))
     if journey is None and source:
         journey = DECLARED
     elif journey is None and has_a_person and not any(of_rows.values()):
@@ -110,12 +111,13 @@ def propose(
         journey = plan.named[0]
     options = replace(options_for(plan, journey or ""), **given, **of_rows)
     sandbox: Sandbox = UNCONFINED if unconfined else _best_sandbox()
-    return Proposal(WorkingTree(root), reading, plan, given, options, select(plan, options, sandbox))
+    return Proposal(tree, reading, plan, given, options, select(plan, options, sandbox))
 
 
-def _get_ready(previewed: bool) -> None:
+def _get_ready(tree: WorkingTree, previewed: bool) -> None:
     """Slow starts, made while a child process reads the docs."""
     _best_sandbox()
+    _ = tree.entries
     import_module("checks.cli.preview" if previewed else "checks.reports.documents")
 
 

@@ -149,7 +149,7 @@ def _in_sentences(block: Block, words: str, *, is_adjacent: bool) -> Naming | No
         path = _fitting(block, sentence)
         if not path or introductions.forbids(sentence) or (_POINTS_BACK.occur_in(sentence) and not words.endswith(":")):
             continue
-        if re.search(rf"(?i)\bcopy `?{re.escape(path)}", sentence):
+        if f" copy {path}".lower() in f" {sentence}".lower().replace("`", ""):
             continue  # It is a file already.
         is_asked_for = CREATES.occur_in(sentence)
         if is_adjacent and not _is_shell(block):
