@@ -94,6 +94,7 @@ class _Planner:
                 pages += matching(self._library.tree, [glob])
             except CountersignError as error:
                 raise self._settings.error(glob, str(error), known=self._library.kinds) from None
+        self._library.tree.read_ahead(pages)
         return pages
 
     def best(self) -> str:

@@ -34,8 +34,9 @@ def read_in_this_process(open_tree: Callable[[], Tree], reading: Reading) -> Pla
         from checks.discovery.formats.reading import Documents
 
         documents = Documents(tree)
-        named = (*reading.extra_docs, *matching(tree, reading.doc_globs))
-        plan = discover(tree, replace(reading, extra_docs=named), machine, documents)
+        globbed = matching(tree, reading.doc_globs)
+        tree.read_ahead(globbed)
+        plan = discover(tree, replace(reading, extra_docs=(*reading.extra_docs, *globbed)), machine, documents)
     plan = replace(plan, commands=classify(screen(plan.commands, tree)))
     if reading.kind == "docs":
         from checks.pipeline.journeys import with_journeys_asked_for

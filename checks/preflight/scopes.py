@@ -6,10 +6,11 @@ from pathlib import Path
 
 from checks.config.limits import PREFLIGHT_FILE_BYTES
 from checks.errors import CountersignError
-from checks.preflight.blobs import IndexTree, read_blobs
 from checks.preflight.checkout import is_blob, read_regular, stored_with_plain_newlines, without_filters
 from checks.preflight.diff import Comparison, Delta
 from checks.preflight.files import ChangedFile
+from checks.preflight.index import IndexTree
+from checks.repository.blobs import read_blobs
 from checks.repository.git import ask, git, records
 from checks.repository.trees import CommitTree, Tree, WorkingTree
 

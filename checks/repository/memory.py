@@ -1,6 +1,6 @@
 """Trees that are held in memory."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from checks.repository.trees import Entry, Tree
 
@@ -41,6 +41,9 @@ class CachedTree(TextTree):
         if path not in self._read:
             self._read[path] = self._tree.read(path)
         return self._read[path]
+
+    def read_ahead(self, paths: Iterable[str]) -> None:
+        self._tree.read_ahead(paths)
 
     def text(self, path: str) -> str | None:
         if path not in self._texts:

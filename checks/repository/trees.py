@@ -4,7 +4,7 @@ import os
 import posixpath
 import stat
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Literal
 
 from checks.config import limits
 from checks.errors import CountersignError
+from checks.repository.blobs import read_blobs
 from checks.repository.git import ask, git, records
 
 EntryKind = Literal["file", "link", "submodule"]
@@ -97,6 +98,10 @@ class Tree(ABC):
         except Unreadable:
             return ""
 
+    def read_ahead(self, paths: Iterable[str]) -> None:
+        """Says that these files will be read, for a tree that reads many together more quickly."""
+        return
+
     @abstractmethod
     def _list(self) -> Mapping[str, Entry]: ...
 
@@ -123,6 +128,11 @@ def entry_on_disk(mode: int, tracked: bool) -> Entry | None:
     if stat.S_ISLNK(mode) or stat.S_ISDIR(mode):
         return Entry("link" if stat.S_ISLNK(mode) else "submodule", tracked=tracked)
     return None
+
+
+@cache
+def entry_in_git(mode: str) -> Entry:
+    return Entry(_KINDS.get(mode, "file"), mode == "100755")
 
 
 class WorkingTree(Tree):
@@ -162,6 +172,11 @@ class CommitTree(Tree):
     def __init__(self, repository: Path, commit: str) -> None:
         self.repository = self.git_folder = repository
         self.commit = commit
+        self._read_ahead: dict[str, bytes] = {}  # By object id.
+
+    def read_ahead(self, paths: Iterable[str]) -> None:
+        ids = [self._objects[path][2] for path in paths]
+        self._read_ahead.update(read_blobs(self.repository, ids, limits.DOC_BYTES.value))
 
     @cached_property
     def _objects(self) -> dict[str, list[str]]:
@@ -170,13 +185,14 @@ class CommitTree(Tree):
         return {path: facts.split() for facts, path in (record.split("\t", 1) for record in records(listing))}
 
     def _list(self) -> Mapping[str, Entry]:
-        return {path: Entry(_KINDS.get(mode, "file"), mode == "100755") for path, (mode, *_) in self._objects.items()}
+        return {path: entry_in_git(mode) for path, (mode, *_) in self._objects.items()}
 
     def _size(self, path: str) -> int:
         return int(self._objects[path][3])
 
     def _content(self, path: str) -> bytes:
-        return git(self.repository, "cat-file", "blob", self._objects[path][2])
+        blob = self._objects[path][2]
+        return self._read_ahead.get(blob) or git(self.repository, "cat-file", "blob", blob)
 
     def _link_target(self, path: str) -> str:
         return os.fsdecode(self._content(path))

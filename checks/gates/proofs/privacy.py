@@ -2,12 +2,14 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from checks.errors import CountersignError
 from checks.gates.checkouts import Checkout
 from checks.gates.verdicts import GateFinding, Proof
+from checks.repository.blobs import read_blobs
 from checks.repository.git import git, records
 from checks.repository.trees import decode
 
@@ -105,9 +107,6 @@ def _staged(checkout: Checkout) -> Iterator[tuple[str, bytes]]:
     listing = records(git(checkout.root, "diff-index", *options, base, "--", env=checkout.hook_index))
     changes = zip(listing[1::2], (facts.split() for facts in listing[::2]), strict=True)
     blobs = {path: facts[3] for path, facts in changes if facts[1] != "160000" and not _LOCK_FILE.search(path)}
-    output = git(checkout.root, "cat-file", "--batch", stdin="".join(f"{blob}\n" for blob in blobs.values()).encode())
-    end = -1
-    for path in blobs:
-        start = output.index(b"\n", end + 1) + 1
-        end = start + int(output[end + 1 : start].split()[2])
-        yield path, output[start:end]
+    contents = dict(read_blobs(checkout.root, blobs.values(), sys.maxsize))
+    for path, blob in blobs.items():
+        yield path, contents[blob]

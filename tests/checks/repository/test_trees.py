@@ -61,3 +61,15 @@ def test_a_checkout_with_no_commit_yet_can_be_read(tmp_path):
     repo.write({"README.md": "hello"})
     tree = WorkingTree(repo.root)
     assert (tree.commit, tree.text("README.md")) == (None, "hello")
+
+
+def test_a_commits_files_that_were_read_ahead_need_no_more_of_git(tmp_path, monkeypatch):
+    repo = Repository.create(tmp_path / "widget")
+    repo.commit({"one.md": "one\n", "same.md": "one\n", "two.md": "two", "large.md": "x" * 10})
+    monkeypatch.setenv("COUNTERSIGN_MAX_DOC_BYTES", "9")
+    tree = CommitTree(repo.root, repo.git("rev-parse", "HEAD"))
+    tree.read_ahead(tree.entries)
+    repo.root.rename(tmp_path / "gone")
+    assert [tree.text(path) for path in ("one.md", "same.md", "two.md")] == ["one\n", "one\n", "two"]
+    with pytest.raises(Unreadable, match="over the limit"):
+        tree.read("large.md")
