@@ -54,7 +54,7 @@ def choose_docs(tree: Tree, reading: Reading) -> tuple[list[Doc], list[str]]:
             notices.append(_passed_over(tree, path))
     if reading.source != "agents" and not spellings.keys() & set(_README) and (readme := _other_readme(tree)):
         docs.setdefault(readme, Doc(readme, may_declare=False, may_suggest=False))
-    if not docs and not notices:
+    if not (docs or notices or reading.doc_globs):
         notices.append(f"No doc was read: the root of this repository has no {_LOOKED_FOR[reading.source]}.")
     return list(docs.values()), notices
 

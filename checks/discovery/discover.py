@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from checks.config import limits
-from checks.discovery.catalogue import RST_ENDINGS
+from checks.discovery.catalogue import RST_ENDINGS, matching
 from checks.discovery.declared_docs import Doc, choose_docs
 from checks.discovery.formats.collector import Collector
 from checks.discovery.formats.markdown import read_markdown
-from checks.discovery.formats.reading import Documents
-from checks.discovery.pages import Page, read_page
+from checks.discovery.pages import Page, Pages, read_page
 from checks.discovery.passages import Block, Passage, Prose
 from checks.discovery.programs import Programs
 from checks.model.commands import Command
@@ -23,19 +22,25 @@ _SITE_MARKUP = re.compile(
 )  # Without any, one parse is enough.
 
 
-def discover(tree: Tree, reading: Reading, machine: Machine, documents: Documents | None = None) -> Plan:
-    """A doc that can't be read gets a notice, and the others are still read."""
+def discover(tree: Tree, reading: Reading, machine: Machine, pages: Pages | None = None) -> Plan:
+    """A doc that can't be read gets a notice, and the others are still read. Journeys can go on with `pages`."""
     docs, notices = choose_docs(tree, reading)
-    documents = documents or Documents(tree)
+    chosen = {doc.path for doc in docs}
+    globbed = [path for path in matching(tree, reading.doc_globs) if path not in chosen]
+    tree.read_ahead(globbed)
+    pages = pages or Pages(tree, reading)
     programs = Programs(reading.name)
     commands: list[Command] = []
     files: dict[str, str] = {}
     included: dict[str, str] = {}
     why_empty = []
-    for doc in docs:
+    for doc in (*docs, *map(Doc, globbed)):
         room = limits.PLAN_COMMANDS.value - len(commands)
         try:
-            page = read_page(documents, reading, doc, programs, machine, room)
+            if doc.path in chosen:
+                page = read_page(pages.documents, reading, doc, programs, machine, room)
+            else:  # As its journey reads it, so that a large site is read once.
+                page = pages.read(doc.path).cut_to(room)
         except Unreadable as error:
             notices.append(str(error))
             continue

@@ -1,7 +1,7 @@
 """The document model: a page, whatever its format, with its passages, links and commands."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from checks.config import limits
@@ -31,13 +31,19 @@ class Page:
     notices: tuple[str, ...] = ()
     included: Mapping[str, str] = field(default_factory=dict)  # The text of each file that it includes.
 
+    def cut_to(self, room: int) -> "Page":
+        if len(self.commands) <= room:
+            return self
+        notice = _past_the_limit(self.path, self.commands[room].line)
+        return replace(self, commands=self.commands[:room], notices=(*self.notices, notice))
+
 
 class Pages:
     """Reads a page when it is first asked for. What a page holds doesn't depend on which others were read."""
 
-    def __init__(self, tree: Tree, reading: Reading, documents: Documents | None = None) -> None:
+    def __init__(self, tree: Tree, reading: Reading) -> None:
         self.tree = tree
-        self._documents = documents or Documents(tree)
+        self.documents = Documents(tree)
         self.reading = reading
         self._read: dict[str, Page] = {}
 
@@ -48,7 +54,7 @@ class Pages:
             raise Unreadable(f"{path} was not read: this repository has no such file.")
         if resolved not in self._read:
             programs, room = Programs(self.reading.name), limits.PLAN_COMMANDS.value
-            self._read[resolved] = read_page(self._documents, self.reading, Doc(resolved), programs, PLAIN_LINUX, room)
+            self._read[resolved] = read_page(self.documents, self.reading, Doc(resolved), programs, PLAIN_LINUX, room)
         return self._read[resolved]
 
     def links(self, path: str) -> tuple[Link, ...]:
@@ -65,13 +71,17 @@ def read_page(
     passages, notices = document.passages, list(dict.fromkeys(document.notices))[:_MOST_NOTICES]
     candidates = list(islice(candidates_in(passages, programs), room + 1))
     if len(candidates) > room:
-        notices.append(
-            f"The commands from {doc.path}:{candidates.pop().line} to the end of that file were left out: "
-            f"the plan is at its limit of {limits.PLAN_COMMANDS}."
-        )
+        notices.append(_past_the_limit(doc.path, candidates.pop().line))
     notices += _unclosed_heredocs(doc, candidates)
     commands = rows_of(doc, passages, candidates, Hinter(tree, reading, machine, passages), is_utf8=document.is_utf8)
     return Page(doc.path, document.text, tuple(passages), tuple(commands), tuple(notices), document.included)
+
+
+def _past_the_limit(path: str, line: int) -> str:
+    return (
+        f"The commands from {path}:{line} to the end of that file were left out: "
+        f"the plan is at its limit of {limits.PLAN_COMMANDS}."
+    )
 
 
 def _unclosed_heredocs(doc: Doc, candidates: list[Candidate]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """What the readers of all formats agree on: code, with the headings and the words around it."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 _DECLARING = re.compile("build|test|lint|check|quickstart|install|setup|usage")
@@ -123,6 +124,7 @@ class SkipComment:
         return self.take() if holds_its_code else self.reason
 
 
+@lru_cache(maxsize=4096)  # A heading or a lead is asked about for each command under it.
 def plain(marked_up: str) -> str:
     """The words that a reader sees: no emphasis, tags, images or link targets."""
     return " ".join(_MARKUP.sub("", marked_up).split())

@@ -6,13 +6,11 @@ from functools import cached_property
 from posixpath import basename, dirname
 
 from checks.discovery.catalogue import DOC_ENDINGS, DocKind, catalogue
-from checks.discovery.formats.reading import Documents
 from checks.discovery.pages import Pages
 from checks.journeys.drafts import DraftRow
 from checks.journeys.releases import fetches_the_release
 from checks.journeys.rereading import reread
 from checks.model.commands import Command
-from checks.model.plans import Reading
 from checks.project.project import Project
 from checks.repository.trees import Unreadable
 from checks.screen.screening import screen
@@ -20,13 +18,11 @@ from checks.tools.classifying import classify
 
 
 class Library:
-    def __init__(
-        self, project: Project, reading: Reading, screened: Iterable[Command] = (), documents: Documents | None = None
-    ) -> None:
+    def __init__(self, project: Project, pages: Pages, screened: Iterable[Command] = ()) -> None:
         """`screened` are commands that were screened from the root already, and need not be again."""
         self.project, self.tree = project, project.tree
-        self.repo = reading.repo.rpartition("/")[2]
-        self.pages = Pages(self.tree, reading, documents)
+        self.repo = pages.reading.repo.rpartition("/")[2]
+        self.pages = pages
         self.notices: dict[str, None] = {}  # Of the pages that could not be read.
         self._screened = {command.id: command for command in screened}
         self._commands: dict[str, tuple[Command, ...]] = {}

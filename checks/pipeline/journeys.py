@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from checks.discovery.formats.reading import Documents
 from checks.discovery.pages import Pages
 from checks.journeys.checked import with_what_each_exercises
 from checks.journeys.selecting import declared_rows
@@ -14,12 +13,12 @@ from checks.project.project import Project
 from checks.project.settings_file import read_settings_file
 
 
-def with_journeys_asked_for(plan: Plan, reading: Reading, project: Project, documents: Documents | None = None) -> Plan:
+def with_journeys_asked_for(plan: Plan, reading: Reading, project: Project, pages: Pages | None = None) -> Plan:
+    pages = pages or Pages(project.tree, reading)
     declared = with_what_each_exercises([Row(command) for command in plan.commands], project, reading.repo)
     plan = replace(plan, commands=tuple(row.command for row in declared))
     if reading.provide_for:
-        declared_pages = Pages(project.tree, reading, documents)
-        plan = replace(plan, declared_needs=_declared_needs(plan, reading.provide_for, declared_pages, project))
+        plan = replace(plan, declared_needs=_declared_needs(plan, reading.provide_for, pages, project))
     settings = read_settings_file(project.tree)
     if not (reading.offer_journeys or reading.journeys or reading.doc_globs or settings.default):
         return plan
@@ -29,14 +28,14 @@ def with_journeys_asked_for(plan: Plan, reading: Reading, project: Project, docu
     from checks.toolchains.needs.equipping import equip
     from checks.toolchains.needs.wanted import wanted_by
 
-    library = Library(project, reading, plan.commands, documents)
+    library = Library(project, pages, plan.commands)
 
     def equipped(journey: Journey) -> Journey:
-        return equip(journey, library.pages, project, wanted_by(settings, journey.name))
+        return equip(journey, pages, project, wanted_by(settings, journey.name))
 
     plan = with_journeys(plan, reading, settings, library, equipped)
-    pages = [library.pages.read(doc) for journey in plan.journeys for doc in journey.docs]
-    texts = {path: text for page in pages for path, text in ({page.path: page.text} | dict(page.included)).items()}
+    followed = [pages.read(doc) for journey in plan.journeys for doc in journey.docs]
+    texts = {path: text for page in followed for path, text in ({page.path: page.text} | dict(page.included)).items()}
     return replace(plan, files={**texts, **plan.files})
 
 

@@ -29,20 +29,17 @@ def read_in_this_process(open_tree: Callable[[], Tree], reading: Reading) -> Pla
 
         plan = with_setup(gate_plan(tree, reading), tree, reading, machine)
     else:
-        from checks.discovery.catalogue import matching
         from checks.discovery.discover import discover
-        from checks.discovery.formats.reading import Documents
+        from checks.discovery.pages import Pages
 
-        documents = Documents(tree)
-        globbed = matching(tree, reading.doc_globs)
-        tree.read_ahead(globbed)
-        plan = discover(tree, replace(reading, extra_docs=(*reading.extra_docs, *globbed)), machine, documents)
+        pages = Pages(tree, reading)
+        plan = discover(tree, reading, machine, pages)
     plan = replace(plan, commands=classify(screen(plan.commands, tree)))
     if reading.kind == "docs":
         from checks.pipeline.journeys import with_journeys_asked_for
         from checks.project.project import Project
 
-        plan = with_journeys_asked_for(plan, reading, Project(tree), documents)
+        plan = with_journeys_asked_for(plan, reading, Project(tree), pages)
     commands = [*plan.commands, *(row.command for journey in plan.journeys for row in journey.rows)]
     unfolded = dict.fromkeys(line.file for command in commands for line in command.screening.unfolded)
     return replace(plan, files={**{file: tree.text(file) or "" for file in unfolded}, **plan.files})

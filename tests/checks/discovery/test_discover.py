@@ -75,6 +75,15 @@ def test_commands_past_the_limit_are_reported(monkeypatch):
     assert "COUNTERSIGN_MAX_PLAN_COMMANDS" in plan.notices[0]
 
 
+def test_globbed_pages_share_the_limit_and_need_no_readme(monkeypatch):
+    monkeypatch.setenv("COUNTERSIGN_MAX_PLAN_COMMANDS", "3")
+    files = {"docs/a.md": fence("make a\nmake b"), "docs/b.md": fence("make c\nmake d")}
+    plan = plan_of(files, Reading("widget", doc_globs=("docs",)))
+    assert [row.text for row in plan.commands] == ["make a", "make b", "make c"]
+    [notice] = plan.notices
+    assert notice.startswith("The commands from docs/b.md:9 to the end of that file were left out")
+
+
 def test_a_command_past_the_limit_cannot_be_ticked(monkeypatch):
     monkeypatch.setenv("COUNTERSIGN_MAX_COMMAND_BYTES", "10")
     long, short = rows(fence("$ make everything\n$ make"))
