@@ -34,7 +34,7 @@ class Score(NamedTuple):
 
 
 def score(tutorial: Tutorial, plan: Document, report: Document) -> Score:
-    """It ends well if it checked something, and its first failure, if any, is a true fault and is blamed as one."""
+    """It ends well if it did more than install, or if its first failure is a true fault and is blamed as one."""
     promising = {row["id"] for row in plan["commands"] if row["shown"] and not row["serves"]}
     ran = [row for row in report["commands"] if row["status"] != "skipped"]
     compared = [row for row in ran if row["status"] == "pass" and row["id"] in promising]
@@ -45,9 +45,14 @@ def score(tutorial: Tutorial, plan: Document, report: Document) -> Score:
     for row in failures:
         print(f"  {row['source']} {row['blame']}: {row['evidence']}")
     if not failures:
-        return Score(report["checked"] != "nothing", len(compared), len(false_alarms))
+        trying = {row["id"] for row in plan["commands"] if _tries_something(row)}
+        return Score(any(row["id"] in trying for row in ran), len(compared), len(false_alarms))
     is_true = f"fault={failures[0]['source']}" in tutorial.labels and failures[0]["blame"] in ("doc", "project")
     return Score(is_true, len(compared), len(false_alarms))
+
+
+def _tries_something(row: Document) -> bool:
+    return bool(row["serves"] or row["shown"]) or any("saved from the doc" in reason for reason in row["reasons"])
 
 
 def follow(tutorial: Tutorial, clones: Path, *, runs: bool) -> Score:

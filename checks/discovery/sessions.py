@@ -13,6 +13,7 @@ _PROMPT = re.compile(
       | [\w.-]++@[\w.-]++[ ][~/][\w./-]*+(?:[ ]\([\w./|-]++\))?>   # fish: user@host ~/widget (main)>
       | (?:~|/|[\w.-]++:)[\w./~-]*+[ ]?\$           # ~/widget $
       | [\w.-]++:[\w.~-]++[ ][\w.-]++\$             # host:widget user$
+      | [a-z][\w.-]*+[ ][\w./~-]++\$(?=[ ]\S)       # user widget$
       | [\w./~-]++[ ](?:git:)?\([\w./-]++\)[ ]?\$   # widget (main) $
       | \u2514\u2500++[$#]                          # The second line of a boxed prompt.
       | ~[\w./-]*+(?:[ ]\([\w./-]++\))?[ ][$%\u276f]   # ~/widget (main) %

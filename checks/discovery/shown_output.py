@@ -4,6 +4,7 @@ import html
 import re
 import textwrap
 from collections.abc import Collection, Sequence
+from itertools import takewhile
 
 from checks.discovery import introductions
 from checks.discovery.candidates import Candidate
@@ -19,9 +20,15 @@ _OUTPUT_LABELS = names("output stdout log console-output")
 _MAY_BE_OUTPUT = UNSPECIFIC_LABELS | names("console terminal shell-session json")
 _COLOURED = re.compile(r"</?(?:font|span|b|u|i)(?: [^<>]*+)?>")
 _SAYS_WHAT_IT_DOES = re.compile(r"(?:which )?[a-z]{3,}[^\Wsui]s .*:$")  # The command was the sentence's subject.
+_IN_A_COMMENT = re.compile(r"(?:^|\s)# ?(?:=>|(?i:outputs?|prints):)[ \t]*(.*)$")
+_DESCRIBES = Rules(r"[a-zA-Z][a-z]+[^\Wsui]s \w|(?:an?|the|your|some) |.*\b(?:if|or|e\.g)\b|\(")
 _NARRATION = re.compile(r"// |-+> 100%")  # In an animated terminal, a remark and a progress bar.
 _IS_NO_PROMISE = Rules(
-    r"\b(?:if|unless|otherwise|may|might|used to|previously|instead of)\b(?!.*\b(?:should|will|well)\b)", any_case=True
+    r"""
+    \b(?:if|unless|otherwise|may|might|used to|previously|instead of)\b(?!.*\b(?:should|will|well)\b)
+    \bif (?:you|we) (?:\w+ ?n[o']t|forget|omit|had|were)\b
+    """,
+    any_case=True,
 )
 _ONLY_ALIKE = Rules(
     r"\b(?:something like|similar|resembl\w+|roughly|(?:var(?:y|ies)|differ\w*)|(?:example|sample) output|random\w*)\b",
@@ -36,7 +43,9 @@ def shown_for(
 ) -> Shown | None:
     """`commanding` are the passages that hold commands."""
     passage = passages[candidate.passage]
-    if isinstance(passage, Block) and (shown := _in_its_block(candidate, passage, page)):
+    if isinstance(passage, Block) and (
+        shown := _in_its_block(candidate, passage, page) or _in_comments(candidate, passage, page)
+    ):
         return shown
     if not candidate.ends_block:
         return None
@@ -70,6 +79,19 @@ def _in_its_block(candidate: Candidate, block: Block, page: str) -> Shown | None
     if prompt := next((number for number, line in enumerate(lines) if line.startswith("$ ")), None):
         lines = lines[:prompt]  # A command that is no row.
     return _shown(lines, block.file or page, candidate.end_line + 1, block.lead)
+
+
+def _in_comments(candidate: Candidate, block: Block, page: str) -> Shown | None:
+    """`# => 3` or `# Output:`, beside the command or just below it. Words about the output are no promise."""
+    last_line, below = candidate.text.rpartition("\n")[2], candidate.output.split("\n")
+    if marked := _IN_A_COMMENT.search(last_line[-300:]):
+        lines, line = [marked[1]], candidate.end_line
+    elif marked := _IN_A_COMMENT.match(below[0].strip()[:300]):
+        comments = takewhile(lambda text: text.startswith("#"), below[1:])
+        lines, line = [marked[1]] if marked[1] else ["", *(text[2:] for text in comments)], candidate.end_line + 1
+    else:
+        return None
+    return None if _DESCRIBES.start(lines[0]) else _shown(lines, block.file or page, line, block.lead)
 
 
 def _is_output(block: Block, *, is_adjacent: bool) -> bool:

@@ -45,7 +45,8 @@ class Expected:
 def expected_ports(row: Row, later: Sequence[Row]) -> Expected:
     text = row.command.text
     named = set(map(int, _PORT_LIKE.findall(_ANY_URL.sub("", text))))
-    named |= {port for url in row.step.opens if (port := local_port(url))}
+    opened = {port for url in row.step.opens if (port := local_port(url))}
+    named |= set(row.step.ports) if row.step.ports and not named else opened  # A page may be another server's.
     used = ports_called_in(" ".join(_ANY_URL.findall(text)))
     clients = takewhile(lambda each: not (each.step.serves or each.step.stops_servers), later)
     called = {port for each in clients for port in ports_called_in(each.command.text)}

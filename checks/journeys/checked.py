@@ -25,7 +25,7 @@ def with_what_each_exercises(
     for row in rows:
         folder = row.folder or folder
         exercises: Checked = "nothing"
-        if fetches_the_release(row.command, project, repo):
+        if fetches_the_release(row.command, project, repo, is_outside=row.command.id in outside):
             exercises = "release"
         elif row.command.id not in outside and _works_on_the_checkout(row, folder, project):
             exercises = "checkout"

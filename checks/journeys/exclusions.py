@@ -1,7 +1,8 @@
 """The rows that no journey takes, whoever its reader is."""
 
 from checks.journeys import cues
-from checks.journeys.drafts import DraftRow
+from checks.journeys.drafts import DraftRow, still_in
+from checks.journeys.tutorials.servers import is_a_client, stays_up
 from checks.model.actions import ActionKind
 from checks.model.commands import Hint
 
@@ -42,8 +43,19 @@ def leave_out_what_cannot_run(rows: list[DraftRow]) -> None:
 
 
 def leave_out_what_is_for_others(rows: list[DraftRow]) -> None:
+    needed = _section_that_serves_the_rest(rows)
     for row in rows:
-        if heading := cues.heading_for_others(row):
+        if row.section != needed and (heading := cues.heading_for_others(row)):
             row.leave_out(f"“{heading}” is not a newcomer's path.")
         elif cues.is_only_for_trouble(row):
             row.leave_out("The doc gives it only for a special case.")
+
+
+def _section_that_serves_the_rest(rows: list[DraftRow]) -> tuple[str, int] | None:
+    """A tutorial may start its server under a heading such as "Hosting your app", and go on to ask it."""
+    server = next((row for row in still_in(rows) if stays_up(row)), None)
+    if server is None or not cues.heading_for_others(server):
+        return None
+    later = (row for row in rows[rows.index(server) :] if not cues.heading_for_others(row))
+    talking = next((row for row in later if is_a_client(row) or stays_up(row)), None)
+    return server.section if talking and is_a_client(talking) else None

@@ -6,9 +6,11 @@ from checks.project.project import Project
 from checks.tools.lookups import FETCHING_WRAPPERS
 
 
-def fetches_the_release(command: Command, project: Project, repo: str, folder: str = ".") -> bool:
-    """Whether it gets this project from a registry or a git host, as its users do."""
-    if not command.purposes.isdisjoint(("install", "test", "lint", "build")):
+def fetches_the_release(
+    command: Command, project: Project, repo: str, folder: str = ".", *, is_outside: bool = False
+) -> bool:
+    """Whether it gets this project from a registry or a git host, as its users do. In the checkout, no check does."""
+    if not is_outside and not command.purposes.isdisjoint(("install", "test", "lint", "build")):
         return False
     named = [package for action in command.own_actions for package in action.packages]
     named += [one.program for one in command.own_actions if one.tool in FETCHING_WRAPPERS and one.program != one.tool]

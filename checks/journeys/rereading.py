@@ -8,11 +8,14 @@ from checks.discovery.hints.placeholders import has_placeholder
 from checks.model.commands import Command
 
 _MAKES_A_PROJECT = re.compile(r"\b(?:mkdir|new|init|create|startproject|quickstart) (my_?(?:project|package))\b")
+_ANGLED_OPERAND = re.compile(r"^([\w -]+ )<(\w+)>$")
+_SUBSTITUTION = re.compile(r"\|(?:release|version)\|")  # Sphinx fills these in.
 _WINDOWS_TWIN = re.compile(r"`[^`]*\.(?:bat|cmd|ps1)\b")
 
 
 def reread(commands: Sequence[Command], repo: str, folders: Collection[str]) -> Iterator[Command]:
     """`folders` are the tracked ones."""
+    angled = {found for command in commands for found in _ANGLED_OPERAND.findall(command.text[:300])}
     for index, command in enumerate(commands):
         if command.leaves_in is None and _clones_a_fork(command, repo):
             yield replace(command, hints=("self-clone",), leaves_in="..")
@@ -20,11 +23,18 @@ def reread(commands: Sequence[Command], repo: str, folders: Collection[str]) -> 
             yield replace(command, hints=("self-clone",), leaves_in=".")
         elif "placeholder" in command.hints and _only_names_a_new_project(command, commands[: index + 1]):
             yield replace(command, hints=tuple(hint for hint in command.hints if hint != "placeholder"))
+        elif "placeholder" not in command.hints and _has_a_bare_placeholder(command, angled):
+            yield replace(command, hints=(*command.hints, "placeholder"))
         elif command.text.startswith("./") and _WINDOWS_TWIN.search(command.context.before):
             # "On Windows, use `gradlew.bat`" confines nothing to Windows.
             yield replace(command, hints=tuple(hint for hint in command.hints if hint != "other-platform"))
         else:
             yield command
+
+
+def _has_a_bare_placeholder(command: Command, angled: Collection[tuple[str, str]]) -> bool:
+    """`widget run script` has one, on a page that also says `widget run <script>`."""
+    return command.text in map("".join, angled) or _SUBSTITUTION.search(command.text) is not None
 
 
 def _only_names_a_new_project(command: Command, so_far: Sequence[Command]) -> bool:

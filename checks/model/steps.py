@@ -33,4 +33,5 @@ class Step:
     shown: Shown | None = None
     should_fail: bool = False  # What the doc shows is an error.
     needs_network: bool = False  # A script among the saved files does, where the command alone shows no sign of it.
+    ports: tuple[int, ...] = ()  # Those that a server's own code, or its shown output, says that it takes.
     provided: tuple[str, ...] = ()  # Programs whose work the runner has done, as `nvm` in `nvm use && npm ci`.

@@ -18,6 +18,10 @@ def has_an_opening(text: str) -> bool:
     return bool(_OPENING.search(text))
 
 
+def only_imports(text: str) -> bool:
+    return all(line.startswith(("import ", "from ")) for line in text.split("\n") if line.strip())
+
+
 def outermost_names(text: str) -> set[str]:
     return {name for match in _OUTERMOST.findall(text) for name in match if name}
 

@@ -42,11 +42,30 @@ _LEAVES_SOME_OUT = Rules(
 _ENDS_BY_RUNNING = re.compile(r"__name__ *==|\.listen\(|\bapp\.run\(")
 _ENDS_WITH_A_CALL = re.compile(r"\n(?:await )?[\w.]+\(.*\);?\Z")
 _MANIFESTS = names("package.json Cargo.toml pyproject.toml tsconfig.json")
+_ESSENTIALS = {  # What no whole file of that name or language is without.
+    "go": r"(?m)^package ",
+    "main.go": r"(?ms)^package .*\bfunc main\(",
+    "main.rs": r"\bfn main\(|#\[[\w:]*(?:launch|main)\b",
+    "Cargo.toml": r"\[(?:package|workspace)\]",
+    "pom.xml": r"<project\b",
+}
+_NAMES_ITS_PROJECT = re.compile(r"""(?m)^(?:name *=| {1,4}"name":)""")
 _NESTED = names("json json5 xml html yaml toml")
 
 
 def edit_made_by(listing: Listing, path: str, earlier: str | None, *, may_exist: bool) -> Edit:
     """`earlier` is the file's text so far. Without one, `may_exist` says that a command may have made it."""
+    edit = _by_the_look_of_it(listing, path, earlier, may_exist=may_exist)
+    return "fragment" if edit == "whole" and _lacks_an_essential(listing.block.text, path) else edit
+
+
+def _lacks_an_essential(text: str, path: str) -> bool:
+    name = posixpath.basename(path)
+    essential = _ESSENTIALS.get(name) or _ESSENTIALS.get(language_of_file(name))
+    return essential is not None and not re.search(essential, text)
+
+
+def _by_the_look_of_it(listing: Listing, path: str, earlier: str | None, *, may_exist: bool) -> Edit:
     text, words = listing.block.text, listing.words
     if _SAYS_APPEND.occur_in(words) and not _NAMES_A_PART.occur_in(words) and not _leaves_some_out(text, path):
         return "fragment" if earlier is not None and language_of_file(path) == "json" else "append"
@@ -63,6 +82,10 @@ def edit_made_by(listing: Listing, path: str, earlier: str | None, *, may_exist:
     if _SAYS_ADD.occur_in(words) and not CREATES.occur_in(words):
         return "append" if _can_follow(text, earlier, path) else "fragment"
     return "fragment" if leans_on(text, earlier) or _drops_most_of(text, earlier, path) else "whole"
+
+
+def is_a_manifest(path: str) -> bool:
+    return posixpath.basename(path) in _MANIFESTS
 
 
 def is_partial(text: str, path: str) -> bool:
@@ -82,8 +105,10 @@ def _is_an_addition(words: str) -> bool:
 
 def _to_an_unseen_file(text: str, words: str, path: str) -> Edit:
     """A generator may have made it, so only what stands alone replaces it."""
-    if _NAMES_A_PART.occur_in(words) or posixpath.basename(path) in _MANIFESTS:
+    if _NAMES_A_PART.occur_in(words):
         return "fragment"
+    if is_a_manifest(path):
+        return "whole" if _NAMES_ITS_PROJECT.search(text) else "fragment"
     if is_code(path):
         return "whole" if has_an_opening(text) or "main(" in text or not SAYS_CHANGE.occur_in(words) else "fragment"
     return "append" if _SAYS_ADD.occur_in(words) and language_of_file(path) not in _NESTED else "whole"

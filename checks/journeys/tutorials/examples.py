@@ -10,6 +10,7 @@ from itertools import chain
 from checks.discovery import introductions
 from checks.journeys.drafts import CHECKS, SETS_UP, DraftRow, depends_on
 from checks.journeys.layout import EMPTY_FOLDER
+from checks.journeys.paths import paths_named
 from checks.journeys.tutorials.files import ReadersFiles
 from checks.journeys.tutorials.operands import Operand, inputs_of, outputs_of
 from checks.text.rules import Rules, names
@@ -27,6 +28,8 @@ class Examples:
     made: set[str] = field(default_factory=set)  # The names of files that an earlier step may have made.
     lost: dict[str, DraftRow] = field(default_factory=dict)  # By the files that they would have made.
     last_run: DraftRow | None = None
+    lost_folders: dict[str, DraftRow] = field(default_factory=dict)  # Likewise, for generators.
+    lost_build: DraftRow | None = None
     has_written: bool = False  # A step has made a file.
 
     def obstacle(self, row: DraftRow, used: Collection[str]) -> str:
@@ -34,9 +37,11 @@ class Examples:
             return f"Its example imports `{module}`, which only the reader has."
         if path := self._readers_own(row) or self._idle_glob(row):
             return f"It is an example on `{path}`, which only the reader has."
-        if self._has_no_tests(row):
+        if self._is_in_an_empty_folder(row) and row.is_for("test"):
             return "It runs tests that only the reader has."
-        if maker := self._lost_maker(row):
+        if self._is_in_an_empty_folder(row) and row.is_for("install-self"):
+            return "It installs from a copy of the source, and this reader has the published release."
+        if maker := self._lost_maker(row) or self._lost_generator(row) or self._lost_builder(row):
             return depends_on(maker)
         return ""
 
@@ -68,10 +73,10 @@ class Examples:
                 return glob
         return None
 
-    def _has_no_tests(self, row: DraftRow) -> bool:
-        """In a folder of the reader's, into which nothing has been put."""
+    def _is_in_an_empty_folder(self, row: DraftRow) -> bool:
+        """A folder of the reader's, into which nothing has been put."""
         is_empty = not (self.files.texts or self.files.has_generated or self.has_written)
-        return is_empty and row.is_for("test") and row.next_place == EMPTY_FOLDER
+        return is_empty and row.next_place == EMPTY_FOLDER
 
     def _lost_maker(self, row: DraftRow) -> DraftRow | None:
         """The row that would have made a file which this one names."""
@@ -79,8 +84,25 @@ class Examples:
         lacking = (name for name in names if not self.files.has(self.files.layout.resolve(row.place, name)))
         return next((self.lost[name] for name in lacking), None)
 
+    def _lost_generator(self, row: DraftRow) -> DraftRow | None:
+        """The row that would have made a folder which this one reaches into."""
+        tops = (path.removeprefix("./").partition("/")[0] for path in paths_named(row))
+        lacking = (top for top in tops if not self.files.has(self.files.layout.resolve(row.place, top)))
+        return next((self.lost_folders[top] for top in lacking if top in self.lost_folders), None)
+
+    def _lost_builder(self, row: DraftRow) -> DraftRow | None:
+        programs = (self.files.layout.resolve(row.place, call.call.path) for call in row.called if call.is_local)
+        return None if all(map(self.files.has, programs)) else self.lost_build
+
     def note_lost(self, row: DraftRow) -> None:
         self.lost = dict.fromkeys(outputs_of(row), row) | self.lost
+        if row.is_for("build"):
+            self.lost_build = row
+
+    def pass_over(self, row: DraftRow) -> None:
+        """For a row that the journey had left out already."""
+        if "interactive" in row.command.hints and not row.is_another_way:
+            self.lost_folders |= dict.fromkeys((word for call in row.calls for word in call.operands[-1:]), row)
 
     def note_words(self, words: str) -> None:
         for sentence in introductions.sentences(words) if self.last_run else ():
@@ -99,6 +121,8 @@ class Examples:
         generates = row.is_for("scaffold", "clone", "configure") or not _GENERATES.isdisjoint(row.words[:4])
         if generates or (enters_a_new_folder and layout.in_checkout(row.next_place) is None):
             self.files.has_generated = True
+        if row.is_for("build"):
+            self.lost_build = None
         if row.is_for("run", "unknown", "serve", "docs", *CHECKS):
             self.last_run = row
 

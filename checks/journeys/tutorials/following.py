@@ -8,13 +8,14 @@ from checks.journeys.drafts import DraftRow, depends_on
 from checks.journeys.layout import Layout
 from checks.journeys.library import Library
 from checks.journeys.paths import moves
+from checks.journeys.tutorials.doubts import Doubts
 from checks.journeys.tutorials.examples import Examples
 from checks.journeys.tutorials.files import ReadersFiles
 from checks.journeys.tutorials.listings import Bookmarks
 from checks.journeys.tutorials.non_steps import leave_out_non_steps
 from checks.journeys.tutorials.promises import Recaps, promised_by, should_fail
 from checks.journeys.tutorials.saving import Saving
-from checks.journeys.tutorials.servers import addresses_to_open, only_watches, stays_up
+from checks.journeys.tutorials.servers import addresses_to_open, only_watches, ports_named_in, stays_up
 from checks.journeys.tutorials.serving import Serving
 from checks.journeys.tutorials.uses import files_used, programs_run
 from checks.journeys.tutorials.warnings import can_be_run, screen_with_files
@@ -23,7 +24,7 @@ from checks.model.steps import Step
 
 def add_steps(rows: list[DraftRow], library: Library, layout: Layout) -> None:
     """A row that can't run as written is left out, with the reason."""
-    leave_out_non_steps(rows, library)
+    leave_out_non_steps(rows, library, layout)
     reader = _Reader(rows, library.pages, layout)
     for index, row in enumerate(rows):
         if row.is_taken:
@@ -36,11 +37,11 @@ class _Reader:
     def __init__(self, rows: Sequence[DraftRow], pages: Pages, layout: Layout) -> None:
         self.bookmarks = Bookmarks(pages, rows)
         self.files = ReadersFiles(layout)
-        self.saving = Saving(self.files)
+        self.saving = Saving(self.files, pages)
         self.examples = Examples(self.files)
         self.serving = Serving(self.files)
         self.recaps = Recaps(self.files)
-        self.gaps: set[tuple[str, int]] = set()  # Blocks whose later output may rest on a step that was left out.
+        self.doubts = Doubts()
         self.place = layout.root  # Where the last step left them.
 
     def take(self, row: DraftRow, later: Sequence[DraftRow]) -> None:
@@ -57,11 +58,13 @@ class _Reader:
         programs = programs_run(row, self.files)
         opens = addresses_to_open(row, self.bookmarks.after(row))
         serves = self.serving.would_serve(row, programs, later, is_opened=bool(opens))
-        shown = None if gives_a_file or row.block in self.gaps else promised_by(row, programs)
+        is_in_doubt = self.doubts.hang_over(row) or self.saving.has_passed_a_change(row, used)
+        shown = None if gives_a_file else promised_by(row, programs, is_in_doubt=is_in_doubt)
         row.step = Step(
             writes=self.files.take_due(row.place),
             serves=serves,
             opens=opens if serves else (),
+            ports=ports_named_in(row, programs) if serves else (),
             stops_servers=self.serving.stops_before(row, stretch.words, later),
             shown=shown,
             should_fail=shown is not None and not serves and should_fail(row),
@@ -72,12 +75,13 @@ class _Reader:
         self.examples.note_step(row, programs)
         self.serving.note_step(row, used)
         self.recaps.note_step(row, used)
+        self.doubts.note_step(row)
 
     def pass_over(self, row: DraftRow) -> None:
         """A person may tick it all the same."""
         self.serving.pass_over(row)
-        if "placeholder" in row.command.hints and not row.command.context.shown:
-            self.gaps.add(row.block)
+        self.doubts.note_lost(row)
+        self.examples.pass_over(row)
         row.step = Step(serves=stays_up(row) and not only_watches(row))
         if self.files.texts and row.command.can_be_ticked:
             row.place = row.next_place = self.place
@@ -94,6 +98,7 @@ class _Reader:
         self.files.refusals = [other for other in self.files.refusals if other != reason]
         if not _take_the_next_way(row, later):
             self.examples.note_lost(row)
+            self.doubts.note_lost(row)
         self.serving.note_lost(row, later)
         self._warn(row, used & self.files.texts.keys())  # A person may tick it all the same.
         for other in later if moves(row) else ():

@@ -4,10 +4,13 @@ import re
 from difflib import get_close_matches
 
 from checks.discovery.programs import is_well_known
-from checks.journeys.drafts import INSTALLS, DraftRow, taken
+from checks.journeys.drafts import INSTALLS, DraftRow, grouped, taken
+from checks.journeys.layout import Layout
 from checks.journeys.library import Library
 from checks.journeys.tutorials.listings import file_that_holds
+from checks.journeys.tutorials.mentions import only_mentioned
 from checks.journeys.tutorials.servers import only_watches
+from checks.tools.lookups import INTERPRETERS
 
 _CLIPBOARDS = (("wl-paste",), ("pbpaste",), ("xclip",), ("xsel",))
 _UNFINISHED = re.compile(r"^(?:uv|poetry|pipenv|pdm|npm) run$|\brun --$")
@@ -15,12 +18,17 @@ _ENDS_TYPING = re.compile(r"(?im)^\W?(?:\^|ctrl[-+ ])d\W?$")
 _IS_OUTPUT = "It reads as the output of a line above it."
 
 
-def leave_out_non_steps(rows: list[DraftRow], library: Library) -> None:
+def leave_out_non_steps(rows: list[DraftRow], library: Library, layout: Layout) -> None:
+    _leave_out_what_a_prompt_reads(rows)
     steps = taken(rows)
     said = " ".join(row.command.text for row in steps if row.is_for("install-published", "install-self", "install"))
     for before, row in zip([None, *steps], steps, strict=False):
         if script := file_that_holds(row, library.pages):
             row.leave_out(f"It is a line of `{script}`, which the doc says to save.")
+        elif reason := only_mentioned(row, steps, layout):
+            row.leave_out(reason)
+        elif row.words[:1] == ("tree",) and len(row.called) == 1:
+            row.leave_out("It only draws the folder.")
         elif only_watches(row):
             row.leave_out("It watches or waits, and never listens.", "hint")
         elif row.words[:1] in _CLIPBOARDS:
@@ -35,6 +43,15 @@ def leave_out_non_steps(rows: list[DraftRow], library: Library) -> None:
             row.leave_out("The text only points to it for help.")
         elif program := _foreign_partner(row, library, said) or _stranger(row, steps, library):
             row.leave_out(f"It is an example with `{program}`, which the doc doesn't install.")
+
+
+def _leave_out_what_a_prompt_reads(rows: list[DraftRow]) -> None:
+    """After a bare `node` or `python`, the rest of a block is typed into that, unless a shell's prompt comes back."""
+    for block in grouped(rows, lambda row: row.block):
+        opener = next((row for row in block if row.command.text in INTERPRETERS), None)
+        if opener and "$ " not in opener.passage.text:
+            for row in block[block.index(opener) + 1 :]:
+                row.leave_out(f"It is typed into `{opener.command.text}`.")
 
 
 def _reads_as_output(row: DraftRow, before: DraftRow, library: Library) -> bool:

@@ -13,7 +13,7 @@ from checks.text.errors import error_lines
 from checks.text.rules import Rules, names
 
 # What these print is about the machine, the network or the day.
-_NEVER_THE_SAME = names("which whoami date uname hostname pwd env printenv ps df du time git tree ls dig ping type id")
+_NEVER_THE_SAME = names("which whoami date uname hostname pwd env printenv ps df du time git find ls dig ping type id")
 _CHATTY = (*SETS_UP, "install-published", "install-toolchain", "scaffold", "clone", "build", "docs", "benchmark")
 _ASKS_ANOTHER_HOST = re.compile(rf"https?://(?!{THIS_MACHINE})|\b[\w-]+\.(?:com|org|net|io)\b")
 _DRAWS_LOTS = re.compile(r"(?i)\b(?:u?random|rand(?=[.(])|faker?|shuf(?:fle)?|token_\w+)\b")
@@ -35,11 +35,13 @@ _SOUNDS_WRONG = Rules(
 )
 
 
-def promised_by(row: DraftRow, programs: Iterable[str]) -> Shown | None:
-    """`programs` are the texts of the files that it runs."""
+def promised_by(row: DraftRow, programs: Iterable[str], *, is_in_doubt: bool) -> Shown | None:
+    """`programs` are the texts of the files that it runs. A shown error is kept in any case, to excuse a failure."""
     shown = row.command.context.shown
     if shown is None or error_lines(shown.text):
         return shown
+    if is_in_doubt:
+        return None
     if "--help" not in row.words and any(map(_DRAWS_LOTS.search, (row.command.text, *programs))):
         return None
     if any(call.program in _NEVER_THE_SAME for call in row.called[:1]):
@@ -49,7 +51,7 @@ def promised_by(row: DraftRow, programs: Iterable[str]) -> Shown | None:
         return replace(shown, is_loose=True) if is_the_projects_own else None
     if row.is_for("fetch") and _ASKS_ANOTHER_HOST.search(row.command.text):
         return None
-    if re.search(r"(?<![\d&])> *[\w./~]\S*$|--version\b", row.command.text.rpartition("\n")[2]):
+    if re.search(r"(?<![\d&])> *[\w./~]\S*$|--version\b| version$", row.command.text.rpartition("\n")[2]):
         return None  # The doc shows a file, or one of many versions.
     shows_the_exchange = row.is_for("fetch") and not {"-v", "--verbose"}.isdisjoint(row.words)
     is_loose = shows_the_exchange or _ASKS_ANOTHER_HOST.search(row.command.text)

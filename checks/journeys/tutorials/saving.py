@@ -2,15 +2,18 @@
 
 import posixpath
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from checks.discovery.file_names import CREATES
-from checks.discovery.introductions import last_sentence
-from checks.discovery.languages import UNSPECIFIC_LABELS, can_be, is_code, language_of_file
+from checks.discovery.introductions import announces_output, last_sentence
+from checks.discovery.languages import UNSPECIFIC_LABELS, can_be, is_code, language_of_file, language_of_label
 from checks.discovery.non_commands import lookalike
+from checks.discovery.pages import Pages
 from checks.discovery.passages import Block
 from checks.journeys.drafts import DraftRow
-from checks.journeys.tutorials.code_names import leans_on
+from checks.journeys.tutorials.code_names import leans_on, only_imports
+from checks.journeys.tutorials.diagrams import paths_drawn
 from checks.journeys.tutorials.edits import SAYS_CHANGE
 from checks.journeys.tutorials.files import ReadersFiles, Unsaved
 from checks.journeys.tutorials.listings import Listing
@@ -22,11 +25,16 @@ _SETTINGS = Rules(r"env|conf|settings|local|secrets|\.(?:cfg|ini|properties|toml
 _ONLY_A_PATTERN = Rules(
     r"\b(?:for (?:example|instance)|e\.g\.|adding|writing|optional\w*|if you|can also|could|might)\b", any_case=True
 )
+_IS_PRINTED = Rules(
+    r"\b(?:will (?:\w+ )?(?:be printed|print|output)|(?:result|output) (?:should|will|is|looks))\b[^.]*:$",
+    any_case=True,
+)
 
 
 @dataclass
 class Saving:
     files: ReadersFiles
+    pages: Pages
     named: list[tuple[Listing, str, str]] = field(default_factory=list)  # Each with its name, and the reader's folder.
     unnamed: list[Listing] = field(default_factory=list)
     by_basename: dict[str, Listing] = field(default_factory=dict)  # Those that a page includes from the repository.
@@ -37,7 +45,7 @@ class Saving:
         for listing in listings:
             if listing.naming:
                 self.named.append((listing, self._path_meant(listing.naming.path, row), row.place))
-            elif not listing.block.text.lstrip().startswith((">>> ", "$ ")):
+            elif _may_be_a_file(listing):
                 self.unnamed.append(listing)
         latest = {self.files.layout.resolve(folder, path): listing for listing, path, folder in self.named}
         wanted = [entry for entry in self.named if self._is_wanted(row, *entry)]
@@ -55,12 +63,27 @@ class Saving:
             block = Block(shown.text, shown.line, "", row.passage.section)
             self.files.save(Listing(block, shown.file, None, row.block[1]), operand.path, row.place)
 
+    def has_passed_a_change(self, row: DraftRow, used: Collection[str]) -> bool:
+        """Whether its section gives new code for the files that it uses, and no rule could tell where that goes."""
+        texts = [self.files.texts[place] for place in used]
+        languages = {language_of_file(place) for place in used if is_code(place)}
+        passed = (listing.block for listing in self.unnamed if listing.is_beside(row))
+        code = (block.text for block in passed if language_of_label(block.label) in languages)
+        return any(not _is_quoted_from(text, "\n".join(texts)) for text in code)
+
     def _path_meant(self, path: str, row: DraftRow) -> str:
-        """After `touch look/app.py`, a page calls that file `app.py`. It may also name one from above the folder."""
-        here = f"{row.place}/"
-        alike = [place for place in self.files.touched if place.startswith(here) and place.endswith(f"/{path}")]
-        if len(alike) == 1 and path not in row.words:
-            return alike[0].removeprefix(here)
+        """A page may call `shop/app.py` by its name alone, once a step or a drawing has placed it.
+
+        It may also name a file from above the reader's folder.
+        """
+        here, page = f"{row.place}/", self.pages.read(row.page)
+        known = {*self.files.touched, *self.files.texts, *self.files.unsaved}
+        placed = {place.removeprefix(here) for place in known if place.startswith(here)}
+        for paths in (placed, paths_drawn(page.passages)):
+            alike = [other for other in paths if f"/{other}".endswith(f"/{path}")]
+            if len(alike) == 1 and not any(path in command.text.split() for command in page.commands):
+                path = alike[0]
+                break
         first, _, rest = path.removeprefix("./").partition("/")
         is_from_above = rest and first == posixpath.basename(row.place) and path not in row.command.text
         is_within = self.files.has(f"{here}{first}")
@@ -88,7 +111,7 @@ class Saving:
             fitting = [namesake]  # Its first line may name it by its path in the repository.
         if named:
             fitting = [listing for listing in fitting if listing.passage > named.passage]
-            fitting = [listing for listing in fitting if SAYS_CHANGE.occur_in(listing.words)]
+            fitting = [listing for listing in fitting if _is_asked_for(listing)]
         if place in self.files.texts or place in self.files.unsaved:
             self._change(row, operand.path, [listing for listing in fitting if listing.is_beside(row)])
         elif fitting and not self.files.has(place) and not self._is_beside_tracked_files(place, row):
@@ -122,6 +145,16 @@ class Saving:
         for listing in fitting:
             if not _is_quoted_from(listing.block.text, self.files.texts.get(place, "")):
                 self.files.save(listing, path, row.place)
+
+
+def _may_be_a_file(listing: Listing) -> bool:
+    text = listing.block.text
+    is_a_result = announces_output(last_sentence(listing.block.lead)) and _IS_PRINTED.occur_in(listing.words)
+    return not (text.lstrip().startswith((">>> ", "$ ")) or only_imports(text) or is_a_result)
+
+
+def _is_asked_for(listing: Listing) -> bool:
+    return SAYS_CHANGE.occur_in(listing.words) or CREATES.occur_in(listing.words)
 
 
 def _only_shows_the_options(listing: Listing, path: str) -> bool:

@@ -27,6 +27,10 @@ _SAYS_STOP = Rules(
 )
 _FOR_LATER = Rules(r"\b(?:when|once|if|later|any ?time|can|to (?:stop|quit|exit))\b", any_case=True)
 _LISTENS = re.compile(r"\.listen\(|\bserve_forever\(|ListenAndServe|\b(?:app|uvicorn)\.run\(|\brun_app\(|\b[sS]erve\(")
+_TAKES_A_PORT = re.compile(
+    r"""(?i)(?:port\w{0,2}\W{1,4}|(?:listen|serve|run|bind)\w*\([^\n]{0,60}?)\b([1-9]\d{3,4})\b"""
+)
+_CHANGES_DATA = re.compile(r"\b(?:POST|PUT|PATCH|DELETE)\b| (?:-d|-F|-T|--data\S*|--json|--form)\b")
 _SAYS_WATCH = Rules(r"\bwatch(?:es|ing|er)?\b", any_case=True)
 _SAYS_SERVER = Rules(r"serv(?:e|ing)|localhost|\bport\b|browser", any_case=True)
 
@@ -58,6 +62,18 @@ def shows_an_address(row: DraftRow) -> bool:
 
 def is_a_client(row: DraftRow) -> bool:
     return any(call.program in _CLIENTS and _NAMES_THIS_MACHINE.search(call.arguments) for call in row.called)
+
+
+def changes_a_servers_data(row: DraftRow) -> bool:
+    return is_a_client(row) and _CHANGES_DATA.search(row.command.text) is not None
+
+
+def ports_named_in(row: DraftRow, programs: Sequence[str]) -> tuple[int, ...]:
+    """Those that a server's shown output announces, or else those in its code."""
+    shown = row.command.context.shown
+    announced = re.findall(rf"(?:{THIS_MACHINE}):(\d{{4,5}})\b", shown.text[:2000]) if shown else []
+    in_its_code = [port for text in programs for port in _TAKES_A_PORT.findall(text)]
+    return tuple(sorted(set(map(int, announced or in_its_code))))
 
 
 def may_serve(row: DraftRow, programs: Sequence[str], *, is_awaited: bool) -> bool:

@@ -1,0 +1,40 @@
+"""Commands that a page's sentences name, without telling the reader to type them."""
+
+import re
+from collections.abc import Sequence
+
+from checks.journeys.drafts import DraftRow
+from checks.journeys.layout import Layout
+
+_NEAR_PASSAGES = 2
+
+
+def only_mentioned(row: DraftRow, steps: Sequence[DraftRow], layout: Layout) -> str:
+    """The reason to leave it out, if there is one."""
+    if row.command.context.in_block or row.command.context.shown:
+        return ""
+    if announced := _announced_by(row, steps):
+        return f"The text only names it, and {announced.command.source} gives it in full."
+    if layout.in_checkout(row.place) is not None:
+        return ""  # A contributor's notes give their checks in lists and asides.
+    if _heads_an_entry(row):
+        return "It is an entry in a list of what the product can do."
+    if re.search(rf"\([^()]*`{re.escape(row.command.text)}`", row.passage.text):
+        return "The text mentions it in passing."
+    return ""
+
+
+def _announced_by(row: DraftRow, steps: Sequence[DraftRow]) -> DraftRow | None:
+    """As "Use `cargo new`:" announces `cargo new hello`."""
+    for other in steps:
+        is_next = other.section == row.section and 0 < other.block[1] - row.block[1] <= _NEAR_PASSAGES
+        is_in_full = other.words[: len(row.words)] == row.words and other.purposes == row.purposes
+        if is_next and is_in_full and other.command.context.in_block:
+            return other
+    return None
+
+
+def _heads_an_entry(row: DraftRow) -> bool:
+    items = row.passage.items
+    is_in_a_plain_list = bool(items) and not items[-1].is_numbered
+    return is_in_a_plain_list and row.passage.text.lstrip("`* ").startswith(row.command.text)
