@@ -6,7 +6,7 @@ from checks.journeys.drafts import INSTALLS, SETS_UP, DraftRow, still_in, taken
 from checks.journeys.guides import contributors_pages, install_pages_for
 from checks.journeys.layout import EMPTY_FOLDER, Layout
 from checks.journeys.library import Library
-from checks.journeys.page import choose_among, walk
+from checks.journeys.page import calls_the_program_by_name, choose_among, installs_off_the_path, walk
 from checks.journeys.places import find_places
 from checks.journeys.set_up import set_up_rows
 from checks.journeys.use import install_from, leave_out_what_lacks_the_product, left_in
@@ -25,6 +25,8 @@ def follow_a_page(path: str, library: Library, layout: Layout) -> list[DraftRow]
             borrowed = install_from(install_pages_for(path, library), library, layout)
         elif path != library.readme:
             borrowed = _set_up_for(rows, library, layout)
+    elif is_a_users and _installs_only_the_library(rows, library):
+        borrowed = install_from(install_pages_for(path, library), library, layout, on_the_path=True)
     rows = _with_the_install_first(rows, library)
     may_provide_it = any(row.is_for("build", "prepare", "activate") for row in still_in(rows))
     if is_a_users and not (borrowed or may_provide_it or _sets_itself_up(rows, library)):
@@ -34,6 +36,12 @@ def follow_a_page(path: str, library: Library, layout: Layout) -> list[DraftRow]
         start = EMPTY_FOLDER
     walk(rows, library, layout, "It is the page's next step.", start)
     return [*borrowed, *rows]
+
+
+def _installs_only_the_library(rows: list[DraftRow], library: Library) -> bool:
+    """It goes on to call the product's program, which that doesn't provide."""
+    installs = [row for row in still_in(rows) if library.installs_the_release(row)]
+    return bool(installs) and all(map(installs_off_the_path, installs)) and calls_the_program_by_name(rows, library)
 
 
 def _starts_by_fetching_the_product(rows: list[DraftRow], library: Library) -> bool:

@@ -1,5 +1,7 @@
 """The journey of someone who follows a page from top to bottom."""
 
+from itertools import islice
+
 from checks.journeys.alternatives import take_one_way
 from checks.journeys.clones import place_the_checkout
 from checks.journeys.dependents import leave_out_dependents
@@ -27,9 +29,16 @@ def choose_among(rows: list[DraftRow], library: Library, *, is_named: bool = Fal
             row.leave_out("It undoes the install.")
     if any(row.is_for("install", "install-self") for row in rows) or not any(row.command.context.shown for row in rows):
         leave_out_narrowed_tests(rows)
-    take_one_way(rows, library.favoured_tools(rows[0].page))
+    take_one_way(rows, _favoured_tools(rows, library))
     _take_one_release(rows, library)
     leave_out_dependents(rows)
+
+
+def _favoured_tools(rows: list[DraftRow], library: Library) -> list[str]:
+    """The lock files say nothing to the reader of a user's guide, who keeps to the tool that installs the product."""
+    is_a_guide = library.kinds.get(rows[0].page) in ("site", "other")
+    installing = (row.tool for row in still_in(rows) if is_a_guide and library.installs_the_release(row))
+    return list(islice(installing, 1)) or library.favoured_tools(rows[0].page)
 
 
 def walk(rows: list[DraftRow], library: Library, layout: Layout, reason: str, start: str = "") -> None:
@@ -43,7 +52,15 @@ def walk(rows: list[DraftRow], library: Library, layout: Layout, reason: str, st
 
 def installs_off_the_path(row: DraftRow) -> bool:
     """As `npm install widget` does, without `-g`."""
+    if row.words[:2] in (("go", "get"), ("cargo", "add")):
+        return True
     return row.ecosystem == "node" and {"-g", "--global", "global"}.isdisjoint(row.calls[0].args)
+
+
+def lacks_a_project(install: DraftRow, rows: list[DraftRow]) -> bool:
+    """It adds the product to a project, and its block makes none."""
+    needs_one = install.tool in ("poetry", "pdm", "pipenv") or install.words[:2] in (("uv", "add"), ("cargo", "add"))
+    return needs_one and not any(row.is_for("scaffold") for row in still_in(rows) if row.block == install.block)
 
 
 def _take_one_release(rows: list[DraftRow], library: Library) -> None:
@@ -57,19 +74,16 @@ def _take_one_release(rows: list[DraftRow], library: Library) -> None:
 
     def drawbacks(row: DraftRow) -> tuple[bool, ...]:
         block = [other for other in still_in(rows) if other.block == row.block]
-        needs_a_project = row.tool in ("poetry", "pdm", "pipenv") or row.words[:2] in (("uv", "add"), ("cargo", "add"))
-        lacks_a_project = needs_a_project and not any(other.is_for("scaffold") for other in block)
         is_foreign = row.ecosystem not in own, row.tool in ("conda", "mamba"), "://" in row.command.text
         is_run_through = row.tool == "pipenv" and row.tool in wrappers  # Which sees no other install.
         has_an_environment = any(other.is_for("activate") for other in block)
-        return *is_foreign, not is_run_through, lacks_a_project, not has_an_environment
+        return *is_foreign, "--pre" in row.words, not is_run_through, lacks_a_project(row, rows), not has_an_environment
 
     chosen = min(installs, key=drawbacks)
     for_the_program = None
-    if installs_off_the_path(chosen) and _calls_the_program_by_name(rows, library):
-        for_the_program = next(
-            (row for row in installs if row.ecosystem == "node" and not installs_off_the_path(row)), None
-        )
+    if installs_off_the_path(chosen) and calls_the_program_by_name(rows, library):
+        on_the_path = (row for row in installs if not installs_off_the_path(row))
+        for_the_program = next((row for row in on_the_path if row.ecosystem == chosen.ecosystem), None)
     for row in installs:
         adds_extras = row.tool == chosen.tool and "[" in row.command.text and row.command.context.in_block
         adds_the_program = row is for_the_program
@@ -77,6 +91,6 @@ def _take_one_release(rows: list[DraftRow], library: Library) -> None:
             row.give_way_to(chosen)
 
 
-def _calls_the_program_by_name(rows: list[DraftRow], library: Library) -> bool:
+def calls_the_program_by_name(rows: list[DraftRow], library: Library) -> bool:
     calls = (call for row in still_in(rows) for call in row.calls)
     return any(library.is_own_program(call.path) and not call.wrappers for call in calls)

@@ -6,7 +6,7 @@ from checks.journeys.examples import leave_out_what_is_no_example, runs_the_prod
 from checks.journeys.guides import users_pages
 from checks.journeys.layout import EMPTY_FOLDER, Layout
 from checks.journeys.library import Library
-from checks.journeys.page import choose_among, installs_off_the_path, walk
+from checks.journeys.page import choose_among, installs_off_the_path, lacks_a_project, walk
 from checks.journeys.paths import folders_made, moves, paths_named
 
 
@@ -55,19 +55,36 @@ def _leave_out_work_on_the_readers_project(rows: list[DraftRow], library: Librar
             row.leave_out("It works on a project that only the reader has.")
 
 
-def install_from(pages: list[str], library: Library, layout: Layout) -> list[DraftRow]:
+def install_from(pages: list[str], library: Library, layout: Layout, *, on_the_path: bool = False) -> list[DraftRow]:
     """The section of the first of `pages` that installs the product, for a page that takes that for granted."""
+    rows = _page_that_installs(pages, library, on_the_path=on_the_path)
+    if not rows:
+        return []
+    install = _first_install(rows, library)[0]
+    section = [row for row in rows if row.section == install.section]
+    for row in section[section.index(install) + 1 :]:
+        if not row.is_for("install-published", *SETS_UP):
+            row.leave_out("Only the install is taken from this page.")
+    walk(section, library, layout, "It installs the product, which the next page takes for granted.")
+    return section
+
+
+def _page_that_installs(pages: list[str], library: Library, *, on_the_path: bool) -> list[DraftRow]:
+    """One whose install needs a project that it doesn't make is the last resort."""
+    last_resort: list[DraftRow] = []
     for path in pages:
         rows = _for_users(path, library)
-        install = next((row for row in still_in(rows) if _installs([row], library)), None)
-        if install:
-            section = [row for row in rows if row.section == install.section]
-            for row in section[section.index(install) + 1 :]:
-                if not row.is_for("install-published", *SETS_UP):
-                    row.leave_out("Only the install is taken from this page.")
-            walk(section, library, layout, "It installs the product, which the next page takes for granted.")
-            return section
-    return []
+        for install in _first_install(rows, library):
+            if on_the_path and installs_off_the_path(install):
+                continue
+            if not lacks_a_project(install, rows):
+                return rows
+            last_resort = last_resort or rows
+    return last_resort
+
+
+def _first_install(rows: list[DraftRow], library: Library) -> list[DraftRow]:
+    return [row for row in still_in(rows) if _installs([row], library)][:1]
 
 
 def left_in(rows: list[DraftRow]) -> str:

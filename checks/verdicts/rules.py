@@ -119,6 +119,7 @@ RULES = (
     on("missing-package", libraries.missing_package),
     on("missing-python-module", python_modules.missing_python_module),
     on("missing-node-module", node_modules.missing_node_module),
+    on("missing-go-module", libraries.missing_go_module),
     on("missing-header", libraries.missing_header),
     on("missing-path", paths.missing_path),
     on("already-exists", made_earlier.already_exists),

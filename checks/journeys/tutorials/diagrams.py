@@ -19,5 +19,6 @@ def _paths_in(drawing: str) -> Iterator[str]:
     for line in drawing.split("\n", _MOST_LINES)[:_MOST_LINES]:
         if branch := _BRANCH.match(line[:200].expandtabs(4)):
             column = len(branch["indent"])
-            above = [*(entry for entry in above if entry[0] < column), (column, branch["name"])]
+            folders = [(left, name) for left, name in above if left < column and "." not in name[1:]]
+            above = [*folders, (column, branch["name"])]
             yield "/".join(name for _, name in above)

@@ -116,12 +116,8 @@ def _to_an_unseen_file(text: str, words: str, path: str) -> Edit:
 
 def _repeats_most_of(text: str, earlier: str, path: str) -> bool:
     if is_code(path) and has_an_opening(earlier):
-        is_a_program = (
-            _ENDS_BY_RUNNING.search(text)
-            or _ENDS_WITH_A_CALL.search(text.rstrip())
-            or not _drops_most_of(text, earlier, path)
-        )
-        return has_an_opening(text) and not leans_on(text, earlier) and bool(is_a_program)
+        is_a_program = _starts_itself(text) or not _drops_most_of(text, earlier, path)
+        return has_an_opening(text) and not leans_on(text, earlier) and is_a_program
     return len(_lines(text) & _lines(earlier)) * 2 > len(_lines(earlier))
 
 
@@ -131,7 +127,12 @@ def _drops_most_of(text: str, earlier: str, path: str) -> bool:
         return is_much_shorter
     drops_names = bool(outermost_names(earlier) - outermost_names(text))
     drops_the_opening = has_an_opening(earlier) and not has_an_opening(text)
-    return is_much_shorter + drops_names + drops_the_opening >= 2
+    drops_the_start = _starts_itself(earlier) and not _starts_itself(text)
+    return is_much_shorter + drops_names + (drops_the_opening or drops_the_start) >= 2
+
+
+def _starts_itself(text: str) -> bool:
+    return bool(_ENDS_BY_RUNNING.search(text) or _ENDS_WITH_A_CALL.search(text.rstrip()))
 
 
 def _can_follow(text: str, earlier: str, path: str) -> bool:

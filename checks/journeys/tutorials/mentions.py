@@ -28,7 +28,9 @@ def _announced_by(row: DraftRow, steps: Sequence[DraftRow]) -> DraftRow | None:
     """As "Use `cargo new`:" announces `cargo new hello`."""
     for other in steps:
         is_next = other.section == row.section and 0 < other.block[1] - row.block[1] <= _NEAR_PASSAGES
-        is_in_full = other.words[: len(row.words)] == row.words and other.purposes == row.purposes
+        is_in_full = other.words[: len(row.words)] == row.words and bool(
+            row.words[1:] or other.purposes == row.purposes
+        )
         if is_next and is_in_full and other.command.context.in_block:
             return other
     return None

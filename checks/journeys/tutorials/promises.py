@@ -13,7 +13,9 @@ from checks.text.errors import error_lines
 from checks.text.rules import Rules, names
 
 # What these print is about the machine, the network or the day.
-_NEVER_THE_SAME = names("which whoami date uname hostname pwd env printenv ps df du time git find ls dig ping type id")
+_NEVER_THE_SAME = names("""
+    which whoami date uname hostname pwd env printenv ps df du time git tree find ls dig ping type id
+""")
 _CHATTY = (*SETS_UP, "install-published", "install-toolchain", "scaffold", "clone", "build", "docs", "benchmark")
 _ASKS_ANOTHER_HOST = re.compile(rf"https?://(?!{THIS_MACHINE})|\b[\w-]+\.(?:com|org|net|io)\b")
 _DRAWS_LOTS = re.compile(r"(?i)\b(?:u?random|rand(?=[.(])|faker?|shuf(?:fle)?|token_\w+)\b")

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from checks.discovery.file_names import CREATES
-from checks.discovery.introductions import announces_output, last_sentence
+from checks.discovery.introductions import last_sentence
 from checks.discovery.languages import UNSPECIFIC_LABELS, can_be, is_code, language_of_file, language_of_label
 from checks.discovery.non_commands import lookalike
 from checks.discovery.pages import Pages
@@ -149,8 +149,7 @@ class Saving:
 
 def _may_be_a_file(listing: Listing) -> bool:
     text = listing.block.text
-    is_a_result = announces_output(last_sentence(listing.block.lead)) and _IS_PRINTED.occur_in(listing.words)
-    return not (text.lstrip().startswith((">>> ", "$ ")) or only_imports(text) or is_a_result)
+    return not (text.lstrip().startswith((">>> ", "$ ")) or only_imports(text) or _IS_PRINTED.occur_in(listing.words))
 
 
 def _is_asked_for(listing: Listing) -> bool:

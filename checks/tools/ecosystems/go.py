@@ -50,6 +50,11 @@ ERRORS = (
     ),
     Says("missing-manifest", r"go\.mod file not found|not contain main module", "go.mod file not found", "go.mod"),
     Says("missing-path", r"stat (\S+): directory not found|no Go files in (\S+)", "stat /w/cmd/x: directory not found"),
+    Says(
+        "missing-go-module",
+        r"no required module provides package ([^\s;]+)",
+        "main.go:4:2: no required module provides package example.com/widget; to add it:",
+    ),
     Says("compile-error", r"^\S+\.go:\d+:\d+: ", "./main.go:5:2: undefined: x"),
     Says("unknown-word", r"flag provided but not defined: (\S+)", "flag provided but not defined: -fast"),
     Says("stale-lock", r"updates to go\.mod needed|inconsistent vendoring", "go: updates to go.mod needed"),

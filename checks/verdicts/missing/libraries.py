@@ -24,6 +24,16 @@ def missing_package(failure: Failure, clue: Clue) -> Verdict | None:
     return Verdict("project", f"The project requires `{clue.name}`, which the package index doesn't have.")
 
 
+def missing_go_module(failure: Failure, clue: Clue) -> Verdict:
+    if row := missed_step(failure, "install", "install-published", ecosystem="go"):
+        return row.verdict(f"`{clue.name}` from")
+    if failure.saved:
+        return Verdict("doc", f"The example imports `{clue.name}`, and no step gets it. Add `go mod tidy` before it.")
+    return Verdict(
+        "project", f"The code imports `{clue.name}`, which go.mod lacks. Run `go mod tidy`, and commit that."
+    )
+
+
 def missing_header(failure: Failure, clue: Clue) -> Verdict | None:
     name = clue.name
     if verdict := from_an_earlier_row(failure, name):

@@ -2,6 +2,7 @@
 
 import socket
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -152,6 +153,12 @@ def test_where_ports_are_shared_somebody_elses_server_is_never_opened(root):
 )
 def test_whether_a_server_needs_the_port_of_one_on_5000(text, client, same_folder, needs):
     assert expected_ports(server(text), [step(client)]).needs([5000], same_folder=same_folder) == needs
+
+
+def test_a_server_whose_code_names_its_port_leaves_the_one_whose_page_is_opened_next():
+    row = server("python app.py")
+    row = replace(row, step=replace(row.step, ports=(8001,), opens=("http://localhost:8000/",)))
+    assert [expected_ports(row, []).needs([port], same_folder=True) for port in (8000, 8001)] == [False, True]
 
 
 def test_only_an_address_on_the_readers_machine_is_opened():

@@ -39,6 +39,7 @@ ELEVENTY = """[11ty] Eleventy Error (CLI):
 [11ty] Original error stack trace: Error: no posts
 [11ty]     at module.exports (/work/widget/eleventy.config.js:2:9)
 """
+NO_GO_MODULE = "main.go:4:2: no required module provides package example.com/gadget; to add it:"
 TOO_SLOW = ">       assert elapsed < 0.1\nE       assert 0.31 < 0.1\nFAILED t.py::test_fast - assert 0.31 < 0.1\n"
 WRONG_SUM = ">       assert add(1, 1) == 2\nE       assert 3 == 2\nFAILED t.py::test_add - assert 3 == 2\n"
 
@@ -138,6 +139,8 @@ EXAMPLES = [
         fails("python app.py", traceback("ModuleNotFoundError: No module named 'yaml'")),
     ),
     ("missing-node-module", "doc", JEST, fails("node a.js", "Error: Cannot find module 'jest'")),
+    ("missing-go-module", "project", {}, fails("go test", NO_GO_MODULE)),
+    ("missing-go-module", "doc", {}, fails("go run .", NO_GO_MODULE).with_row(step=SAVES)),
     ("missing-header", "environment", {}, fails("cc a.c", "a.c:1:10: fatal error: zlib.h: No such file")),
     ("missing-path", "doc", {}, fails("cp .env.example .env", no_file("cp: cannot stat '.env.example'"))),
     ("missing-path", "doc", {"examples/a.csv": ""}, fails("cat examples/z.json", no_file("cat: examples/z.json"))),

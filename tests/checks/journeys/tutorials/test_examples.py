@@ -136,3 +136,82 @@ def test_a_guide_that_starts_with_npx_starts_in_an_empty_folder():
     project = {"package.json": '{"name": "mocha", "bin": {"mocha": "cli.js"}}'}
     [row] = rows_of(page, project, "docs/start.md")
     assert (row.folder, writes(row)[0][0]) == ("~/start", "a.test.js")
+
+
+@pytest.mark.parametrize(
+    ("page", "steps"),
+    [
+        ("To make one, run `wdg new`:" + sh("wdg new shop"), ["wdg new shop"]),
+        ("Run `wdg list`, and then:" + sh("wdg check"), ["wdg list", "wdg check"]),
+        ("Commands:\n\n- `wdg add`: adds\n- `wdg drop`: drops\n", []),
+        (sh("wdg list") + "(You could also run `wdg list > a.txt`.)", ["wdg list"]),
+        (sh("wdg run script") + sh("wdg run <script>"), []),
+        (sh("pip install gadget==|release|"), []),
+        (sh("tree ."), []),
+        (code("node\n> start();", ""), []),
+        ("From a download:" + sh("pip install ."), []),
+        (sh("sphinx-quickstart docs") + sh("wdg build docs/source"), []),
+        (sh("make") + sh("./shop"), []),
+    ],
+)
+def test_only_what_a_reader_could_type_as_it_stands_is_a_step(page, steps):
+    assert ticked(INSTALL + page, PROJECT)[1:] == steps
+
+
+def test_a_drawing_of_the_folders_says_where_a_file_belongs():
+    drawing = code("top\n├── shop\n│   └── a.py\n└── b.py", "")
+    files = "Create `a.py`:" + code("A = 1") + "Create `b.py`:" + code("B = 1")
+    assert saved(files + drawing + sh("wdg run")) == ["shop/a.py", "b.py"]
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "text", "is_saved"),
+    [
+        ("main.go", "go", "package main\nfunc main() {}", True),
+        ("main.go", "go", "func list() {}", False),
+        ("Cargo.toml", "toml", '[package]\nname = "shop"', True),
+        ("Cargo.toml", "toml", '[dependencies]\ngadget = "1"', False),
+    ],
+)
+def test_a_block_without_what_every_such_file_has_is_only_a_part(name, label, text, is_saved):
+    page = sh("wdg new shop\ncd shop") + f"Edit `{name}`:" + code(text, label) + sh("wdg run")
+    assert saved(page) == [name] * is_saved
+
+
+def test_what_a_generator_or_a_command_made_is_only_quoted():
+    page = sh("cargo new shop\ncd shop") + "Here's `Cargo.toml`:" + code("[dependencies]", "toml") + sh("cargo build")
+    assert ticked(page)[-1] == "cargo build"
+    run = sh("wdg pack a.js")
+    assert saved("Create `a.js`:" + code("a()", "js") + run + "It will be printed:" + code("b()", "js") + run) == [
+        "a.js"
+    ]
+
+
+def test_a_new_function_does_not_replace_a_program_that_starts_itself():
+    program = "import widget\ndef greet():\n    pass\ndef main():\n    greet()\nmain()"
+    page = "Create `a.py`:" + code(program) + sh("python a.py") + code("import os\ndef greet():\n    os.getcwd()")
+    assert ticked(INSTALL + page + sh("python a.py -v"), PROJECT)[1:] == ["python a.py"]
+
+
+def guide(text, files):
+    return [row.command.text for row in rows_of(text, files, "docs/guide.md") if row.skip is None]
+
+
+def test_a_guide_takes_the_stable_release_and_keeps_to_the_tool_that_installs_it():
+    assert guide(sh("pip install --pre widget") + INSTALL, PROJECT) == ["pip install widget"]
+    files = {"package.json": '{"name": "widget"}', "yarn.lock": ""}
+    page = sh("npm install widget") + "Create `package.json`:" + code("{}", "json") + "Run `yarn test` or `npm test`."
+    assert guide(page, files) == ["npm install widget", "npm test"]
+
+
+def test_a_guide_borrows_an_install_that_gives_it_all_that_it_needs():
+    files = {**PROJECT, "README.md": sh("uv add widget"), "docs/install.md": sh("uv init shop\ncd shop\nuv add widget")}
+    assert guide(sh("uv run wdg list"), {**files}) == ["uv init shop", "cd shop", "uv add widget", "uv run wdg list"]
+    files = {"package.json": '{"name": "widget"}', "docs/install.md": sh("npm install -g widget")}
+    assert guide(sh("npm install widget\nwidget list"), files)[0] == "npm install -g widget"
+
+
+def test_a_check_that_fetches_the_product_into_an_empty_folder_tries_the_release():
+    page = "Create `a.js`:" + code("a()", "js") + sh("npx mocha")
+    [row] = rows_of(page, {"package.json": '{"name": "mocha", "bin": {"mocha": "m.js"}}'}, "docs/guide.md")
+    assert row.command.exercises == "release"

@@ -25,6 +25,10 @@ def step_of(page):
         RUN + "**Response:**" + code("3 items", "json"),
         RUN + "This will print the following to the command line:" + code("3 items", ""),
         RUN + "Which gives" + code("3 items", ""),
+        sh("./widget  # => 3 items"),
+        sh("./widget\n# Output: 3 items"),
+        sh("./widget\n# Output:\n# 3 items\n\n# Next:\n./widget -v"),
+        sh("ann shop$ ./widget\n3 items"),
         "Run `./widget`. It prints:" + code("3 items", ""),
     ],
 )
@@ -43,6 +47,10 @@ def test_shown_output_is_found_with_its_line(page):
         RUN + "## Next\n" + code("3 items", ""),
         RUN + "Create `list.txt`, which gives:" + code("milk", ""),
         sh("./widget\n# or\nwidget.bat"),
+        sh("./widget  # => prints your lists"),
+        sh("./widget\n# Output: the number of items"),
+        RUN + "If you don't give it a list, it will print:" + code("no list", ""),
+        sh("$ ./widget version\n1.2"),
         sh("$ ls\nwidget"),
         sh("$ ./widget --version\nwidget 1"),
         sh("$ pip install .\nSuccessfully installed widget"),
@@ -97,3 +105,25 @@ def test_a_script_of_the_checkout_is_an_example_whatever_its_name():
 def test_a_refusal_in_plain_words_is_a_shown_error(error):
     [row] = rows_of(sh(f"$ ./widget get 9\n{error}"), {"widget": "#!/bin/sh\n"})
     assert row.step.should_fail
+
+
+@pytest.mark.parametrize(
+    ("between", "is_compared"),
+    [
+        ("", True),
+        (sh("./widget my_list.txt"), True),
+        (sh("rm -rf ~/.widget"), False),
+        (sh("git clone https://example.com/acme/lists"), False),
+        (sh("git clone https://example.com/acme/lists") + "## Next\n", True),
+        ("Now change it:" + code("def test_b():\n    pass"), False),
+    ],
+)
+def test_output_is_not_expected_of_a_run_that_has_parted_from_the_reader(between, is_compared):
+    page = "# Guide\nCreate `test_a.py`:" + code("def test_a():\n    pass") + sh("./widget new")
+    rows = rows_of(page + between + sh("$ python -m unittest\n1 item"), WIDGET)
+    assert (rows[-1].skip, rows[-1].step.shown is not None) == (None, is_compared)
+
+
+def test_an_answer_is_not_expected_of_a_server_that_missed_a_request():
+    page = sh("python -m http.server 8123") + sh("curl -d @my_list.json localhost:8123")
+    assert rows_of(page + "## Next\n" + sh("$ curl localhost:8123\nmilk"))[-1].step.shown is None

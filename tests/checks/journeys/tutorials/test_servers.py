@@ -70,3 +70,17 @@ def test_a_request_after_an_unnamed_change_to_the_server_is_left_out():
 def test_a_program_that_served_once_serves_again():
     page = sh("./widget -f a") + "Open localhost:8123." + sh("./widget -f b")
     assert [row.step.serves for row in rows_of(page, {"widget": "#!/bin/sh\n"})] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("program", "ports"),
+    [(LISTENS, (8123,)), ("port = 3000\nlimit = 5000\napp.run(port=port)", (3000,)), ("app.run()", ())],
+)
+def test_a_servers_port_is_read_from_its_code(program, ports):
+    assert rows_of(code(program) + sh("python app.py"))[0].step.ports == ports
+
+
+def test_a_section_on_hosting_is_followed_if_the_rest_of_the_page_asks_its_server():
+    hosting = "# Guide\n## Hosting it\n" + SERVE + "## Next\n"
+    assert len(ticked(hosting + ASK)) == 2
+    assert ticked(hosting + sh("echo done")) == ["echo done"]
