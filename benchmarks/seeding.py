@@ -24,7 +24,8 @@ from dashboard.integrations.pulls.statuses import checks_of
 from dashboard.repos.encryption import encrypt
 from dashboard.repos.models import Group, Repository
 from dashboard.runs.deciding import approve
-from dashboard.runs.models import Batch, Chunk, Command, Decision, Plan, Result, Run
+from dashboard.runs.models import Batch, Chunk, Command, Decision, Plan, Result, Run, StandingApproval
+from dashboard.runs.models.consent import StandingSignature
 from dashboard.runs.planning import request_plan
 from dashboard.runs.worker import reading
 from dashboard.runs.worker.presence import this_worker
@@ -71,6 +72,7 @@ def seed(folder: Path, repositories: int, runs: int) -> None:
     with transaction.atomic():
         _trends([story for story in stories if story.pull is None])
         _statuses()
+        _standing_approvals()
     if connection.vendor == "postgresql":
         _execute("VACUUM ANALYZE trends_track, trends_streak")
 
@@ -185,6 +187,19 @@ def _statuses() -> None:
     for pull in PullRequest.objects.filter(repository=BUSY)[:20]:
         pull.statuses = {pull.commit: {check.name: check.status for check in checks_of(pull)}}
         pull.save()
+
+
+def _standing_approvals() -> None:
+    """For a fifth of the repositories, and so for all that are restricted."""
+    signer = User.objects.get(username="person1")
+    for track in Track.objects.filter(repository__in=range(5, Repository.objects.count() + 1, 5)).exclude(run=None):
+        track.repository.members.add(signer)
+        expires_at = timezone.now() + timedelta(days=3650)
+        given = StandingApproval.objects.create(
+            repository=track.repository, batch_id=track.run_id, state="active", expires_at=expires_at
+        )
+        StandingSignature.objects.create(standing=given, user=signer, name=signer.username)
+    Repository.objects.exclude(standing_approvals=None).update(allow_standing=True)
 
 
 def _events(count: int) -> None:

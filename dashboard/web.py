@@ -12,6 +12,7 @@ from checks.errors import CountersignError
 from dashboard import environment
 
 _OPEN_FILES = 10_240  # The most that macOS gives.
+_OBJECTS_A_COLLECTION = 20_000  # At Python's usual 700, one page is interrupted by dozens.
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -32,6 +33,7 @@ def warm_up() -> None:
     """Load every view, and keep all that is loaded out of garbage collections, which would pause a request for it."""
     import_module("dashboard.urls")
     gc.freeze()
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
 
 
 def allow_many_connections() -> None:

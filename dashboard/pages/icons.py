@@ -1,5 +1,7 @@
 """Line icons on a 16 by 16 grid, drawn inline so that they take the text's colour."""
 
+from functools import cache
+
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -31,6 +33,7 @@ PATHS = {
 }
 
 
+@cache
 def icon(name: str) -> SafeString:
     svg = '<svg class="icon icon-{}" viewBox="0 0 16 16" aria-hidden="true"><path d="{}"/></svg>'
     return format_html(svg, name, PATHS[name])

@@ -13,12 +13,12 @@ from dashboard.pages.access import person, visible_repositories
 from dashboard.pages.paging import page_of
 from dashboard.pages.plans.rows import grouped
 from dashboard.runs import alike
-from dashboard.runs.inbox import approvable, approve_together, is_routine, signable, waiting_for
+from dashboard.runs.inbox import approvable, approve_together, is_routine, ready_to_show, signable
 from dashboard.runs.models import Batch, Plan, Run, Worker
 from dashboard.stored import storable
 
 _SETS_SHOWN, _NAMES_SHOWN = 20, 5
-_ALIKE_A_PAGE = 50
+_PLANS_A_PAGE, _ALIKE_A_PAGE = 10, 50  # The first are shown with all their commands.
 
 
 @require_safe
@@ -26,10 +26,11 @@ def inbox(request: HttpRequest) -> HttpResponse:
     user = person(request, Role.APPROVER)
     # Counted first: a plan that is read between the two queries then shows, or the page asks again.
     reading = Plan.objects.filter(state=Plan.State.READING, repository__in=visible_repositories(request)).count()
-    waiting, sets = list(approvable(user).values_list("pk", flat=True)), alike.sets_of(user)
+    waiting = approvable(user)
+    sets = alike.sets_of(waiting)
     together = {pk for plans in sets.values() for pk in plans}
-    page = page_of(request, [pk for pk in waiting if pk not in together], size=15)
-    page.object_list = waiting_for(user).filter(pk__in=list(page))  # The plans of other pages are never read.
+    page = page_of(request, [pk for pk in waiting if pk not in together], size=_PLANS_A_PAGE)
+    page.object_list = ready_to_show(list(page))  # The plans of other pages are never read.
     for plan in page:
         plan.batch.plan = plan
     unsigned = signable(user)
@@ -53,9 +54,15 @@ def same_commands(request: HttpRequest) -> HttpResponse:
         digests = _digests(request.POST.getlist("plan"))
         _tell(request, list(alike.approve_alike(actor_of(request), digests, "acknowledge" in request.POST).values()))
         return redirect("inbox" if digests else request.get_full_path())
-    page = page_of(request, alike.with_digest(user, storable(request.GET.get("digest", ""))), size=_ALIKE_A_PAGE)
-    variants = alike.variants_of(user, list(page))
-    context: dict[str, object] = {"variants": variants, "page": page, "total": page.paginator.count}
+    waiting = approvable(user)
+    page = page_of(request, alike.with_digest(waiting, storable(request.GET.get("digest", ""))), size=_ALIKE_A_PAGE)
+    variants = alike.variants_of(list(page))
+    context: dict[str, object] = {
+        "variants": variants,
+        "page": page,
+        "total": page.paginator.count,
+        "inbox_count": len(waiting) + len(signable(user)),
+    }
     if variants:
         batch = variants[0].batch
         context |= {"batch": batch, "plan": batch.plan, "groups": grouped(batch, batch.content.ticked, {})}

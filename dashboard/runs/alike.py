@@ -1,16 +1,16 @@
 """Plans of several repositories that have one digest, so that an approver reads their commands once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
 from dashboard.accounts.actors import Actor
-from dashboard.accounts.models import Role, User
+from dashboard.accounts.models import Role
 from dashboard.errors import Invalid, Refused
 from dashboard.runs.changes import Change, differences_behind
 from dashboard.runs.deciding import approve
-from dashboard.runs.inbox import waiting_for
+from dashboard.runs.inbox import approvable, last_approved_fingerprint, ready_to_show
 from dashboard.runs.models import Batch, Plan, Run
 
 
@@ -23,28 +23,30 @@ class Variant:
     differences: tuple[Change, ...]  # From the most common variant.
 
 
-def sets_of(user: User) -> dict[str, list[int]]:
-    """Plan ids by digest, the largest set first. Those that are as last approved have a quicker way."""
+def sets_of(plan_ids: Collection[int]) -> dict[str, list[int]]:
+    """Those waiting plans by digest, the largest set first. Those that are as last approved have a quicker way."""
     plans: dict[str, list[int]] = {}
     repositories: dict[str, set[int]] = {}
-    facts = ("pk", "repository", "batch__digest", "batch__warnings", "batch__fingerprint", "approved_fingerprint")
-    for pk, repository, digest, warnings, now, approved in _comparable(user).values_list(*facts):
-        if warnings or now != approved:
+    facts = ("pk", "repository", "batch__digest", "batch__warnings", "batch__fingerprint")
+    wanted, rows = set(plan_ids), _comparable().values_list(*facts, last_approved_fingerprint())
+    for pk, repository, digest, warnings, now, approved in rows:
+        if pk in wanted and (warnings or now != approved):
             plans.setdefault(digest, []).append(pk)
             repositories.setdefault(digest, set()).add(repository)
     shared = [digest for digest in plans if len(repositories[digest]) > 1]
     return {digest: plans[digest] for digest in sorted(shared, key=lambda digest: -len(plans[digest]))}
 
 
-def with_digest(user: User, digest: str) -> list[int]:
-    """Plan ids, oldest first."""
-    return list(_comparable(user).filter(batch__digest=digest).values_list("pk", flat=True))
+def with_digest(plan_ids: Collection[int], digest: str) -> list[int]:
+    """Of those waiting plans, oldest first."""
+    found = _comparable().filter(batch__digest=digest).values_list("pk", flat=True)
+    return sorted(set(found).intersection(plan_ids))
 
 
-def variants_of(user: User, plan_ids: Sequence[int]) -> list[Variant]:
+def variants_of(plan_ids: Collection[int]) -> list[Variant]:
     """The most common first. Only one plan of each is read in full."""
     alike: dict[str, list[Plan]] = {}
-    for plan in _comparable(user).filter(pk__in=plan_ids).defer("content_json", "runner_json", "batch__rows_json"):
+    for plan in ready_to_show(plan_ids).defer("content_json", "runner_json", "batch__rows_json"):
         alike.setdefault(plan.batch.fingerprint if plan.batch else "", []).append(plan)
     ordered = sorted(alike.values(), key=len, reverse=True)
     batches = [Batch.objects.select_related("plan__repository").get(pk=plans[0].batch_id or 0) for plans in ordered]
@@ -56,7 +58,8 @@ def variants_of(user: User, plan_ids: Sequence[int]) -> list[Variant]:
 
 def approve_alike(actor: Actor, digests: Mapping[int, str], acknowledge: bool) -> dict[int, Run | Refused | None]:
     """Approve plans, given as digests by plan id. Each is recorded by itself, and may be refused by itself."""
-    waiting = _comparable(actor.require(Role.APPROVER)).defer("content_json").in_bulk(list(digests))
+    asked = set(approvable(actor.require(Role.APPROVER))).intersection(digests)
+    waiting = _comparable().defer("content_json").in_bulk(asked)
     answers: dict[int, Run | Refused | None] = {}
     for pk, digest in digests.items():
         try:
@@ -68,6 +71,7 @@ def approve_alike(actor: Actor, digests: Mapping[int, str], acknowledge: bool) -
     return answers
 
 
-def _comparable(user: User) -> QuerySet[Plan]:
+def _comparable() -> QuerySet[Plan]:
     """A pull request's plan and a CI job's have more to say than their commands."""
-    return waiting_for(user).filter(pull_request=None, batch__ticked__gt=0).exclude(kind=Plan.Kind.CI)
+    plans = Plan.objects.filter(state=Plan.State.WAITING, pull_request=None, batch__ticked__gt=0)
+    return plans.exclude(kind=Plan.Kind.CI).order_by("pk")

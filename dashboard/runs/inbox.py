@@ -1,8 +1,9 @@
 """What waits for a person."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, Expression, F, OuterRef, Q, QuerySet, Subquery, TextField, Value
+from django.db.models.functions import Cast, Concat
 from django.utils import timezone
 
 from dashboard.accounts.actors import Actor
@@ -11,71 +12,99 @@ from dashboard.errors import Invalid, Refused
 from dashboard.repos.models import Repository
 from dashboard.runs import consent
 from dashboard.runs.deciding import approve
-from dashboard.runs.models import Batch, Decision, Plan, Run, StandingApproval
+from dashboard.runs.models import Decision, Plan, Run, StandingApproval
 
 
-def approvable(user: User) -> QuerySet[Plan]:
-    """The waiting plans that this person can move on, oldest first.
+def approvable(user: User) -> list[int]:
+    """The ids of the waiting plans that this person can move on, oldest first.
 
-    Every page counts them, so a query settles those that nobody has decided on, and `consent` is asked of the rest.
+    Every page counts them, so one query settles those that nobody has decided on, and `consent` is asked of the rest.
     """
     if not user.has_role(Role.APPROVER):
-        return Plan.objects.none()
-    # SQLite has no JSON containment, so the list [1, 2] is searched as text.
-    requested = Exists(Batch.objects.filter(pk=OuterRef("batch"), requester_ids__iregex=rf"[\[ ,]{user.pk}[\],]"))
-    plans = (
-        Plan.objects.filter(state=Plan.State.WAITING, expires_at__gt=timezone.now())
-        .filter(repository__in=Repository.objects.visible_to(user))
-        .filter(Q(repository__separate_approver=False) | ~requested)
-    )
+        return []
     mine = Decision.objects.filter(batch=OuterRef("batch"), user=user)
     twins = Plan.objects.filter(repository=OuterRef("repository"), state=Plan.State.DECLINED, commit=OuterRef("commit"))
-    decided = plans.filter(Exists(mine) | Exists(twins)).select_related("repository", "batch").defer("content_json")
-    hindered = [plan.pk for plan in decided if consent.hindrance(user, consent.waiting_batch(plan), plan.repository)]
-    return plans.exclude(pk__in=hindered).order_by("pk")
+    plans = Plan.objects.filter(
+        _is_separate_enough(Value(str(user.pk))),
+        state=Plan.State.WAITING,
+        expires_at__gt=timezone.now(),
+        repository__in=Repository.objects.visible_to(user),
+    )
+    is_decided = dict(plans.order_by("pk").values_list("pk", Exists(mine) | Exists(twins)))
+    hindered = _hindered(user, [pk for pk in is_decided if is_decided[pk]])
+    return [pk for pk in is_decided if pk not in hindered]
+
+
+def _hindered(user: User, plan_ids: Collection[int]) -> set[int]:
+    if not plan_ids:
+        return set()
+    plans = Plan.objects.filter(pk__in=plan_ids).select_related("repository", "batch").defer("content_json")
+    return {plan.pk for plan in plans if plan.batch and consent.hindrance(user, plan.batch, plan.repository)}
 
 
 def signable(user: User) -> list[StandingApproval]:
     """The standing approvals that lack a signature which this person can give."""
     if not user.has_role(Role.APPROVER):
         return []
-    unsigned = StandingApproval.objects.filter(
-        state__in=StandingApproval.OPEN,
-        expires_at__gt=timezone.now(),
-        repository__in=Repository.objects.visible_to(user),
-    ).exclude(signatures__user=user)
-    # Most are plainly signed enough, and a query passes over those.
-    counts = Q(signatures__user__is_active=True, signatures__user__role__in=(Role.APPROVER, Role.ADMIN))
-    doubtful = unsigned.alias(signed=Count("signatures", filter=counts)).filter(
-        Q(signed__lt=F("repository__required_approvals"))
-        | Q(repository__restricted=True)
-        | Q(repository__separate_approver=True)
-    )
+    in_force = StandingApproval.objects.filter(state__in=StandingApproval.OPEN, expires_at__gt=timezone.now())
+    counted = in_force.values_list("pk", flat=True).alias(signed=Count("signatures", filter=_signature_counts()))
+    ids = list(counted.filter(signed__lt=F("repository__required_approvals")))
+    if not ids:
+        return []
+    unsigned = in_force.filter(pk__in=ids).exclude(signatures__user=user)
     return [
         standing
-        for standing in doubtful.select_related("repository", "batch").order_by("pk")
+        for standing in unsigned.select_related("repository", "batch").order_by("pk")
         if consent.standing_state(standing, standing.repository) == StandingApproval.State.PENDING
         and not consent.objection(user, standing.batch, standing.repository)
     ]
 
 
+def _signature_counts() -> Q:
+    """`consent.objection` for a query, so that no page asks it of every standing approval that is signed enough."""
+    named = Repository.members.through.objects.filter(repository=OuterRef("repository")).values("user")
+    is_admin, is_approver = (Q(signatures__user__role=role) for role in (Role.ADMIN, Role.APPROVER))
+    may_see = Q(repository__restricted=False) | Q(signatures__user__in=named)
+    may_decide = Q(signatures__user__is_active=True) & (is_admin | (is_approver & may_see))
+    return may_decide & _is_separate_enough(Cast("signatures__user", TextField()))
+
+
+def _is_separate_enough(user_id: Expression) -> Q:
+    """For a row with a batch and a repository. SQLite has no JSON containment, so [1, 2] is searched as text."""
+    in_the_list = Concat(Value(r"[\[ ,]"), user_id, Value(r"[\],]"), output_field=TextField())
+    return Q(repository__separate_approver=False) | ~Q(batch__requester_ids__regex=in_the_list)
+
+
 def waiting_for(user: User) -> QuerySet[Plan]:
-    """The approvable plans, ready to show. Each has `approved_fingerprint`, for `is_routine`, and `has_newer`."""
-    line = {name: OuterRef(name) for name in ("repository", "kind", "phase", "journey", "branch")}
-    last_approved = Run.objects.filter(**line, pull_request=None, standing=None).order_by("-pk")
-    newer = Plan.objects.filter(**line, state=Plan.State.WAITING, head_at__gt=OuterRef("head_at"))
+    return ready_to_show(approvable(user))
+
+
+def ready_to_show(plan_ids: Collection[int]) -> QuerySet[Plan]:
+    """Oldest first. Each has `approved_fingerprint`, for `is_routine`, and `has_newer`."""
+    newer = Plan.objects.filter(**_same_line(), state=Plan.State.WAITING, head_at__gt=OuterRef("head_at"))
     return (
-        approvable(user)
+        Plan.objects.filter(pk__in=plan_ids)
         .select_related("repository", "batch", "requested_by")
         .annotate(
-            approved_fingerprint=Subquery(last_approved.values("batch__fingerprint")[:1]),
+            approved_fingerprint=last_approved_fingerprint(),
             has_newer=Exists(newer.exclude(commit=OuterRef("commit"))),
         )
+        .order_by("pk")
     )
 
 
+def last_approved_fingerprint() -> Subquery:
+    """For a query of plans: that of the last batch which a person approved on the plan's line of work."""
+    approved = Run.objects.filter(**_same_line(), pull_request=None, standing=None)
+    return Subquery(approved.order_by("-pk").values("batch__fingerprint")[:1])
+
+
+def _same_line() -> dict[str, OuterRef]:
+    return {name: OuterRef(name) for name in ("repository", "kind", "phase", "journey", "branch")}
+
+
 def is_routine(plan: Plan) -> bool:
-    """For a plan from `waiting_for`: it has no warning, and nothing in or behind it changed since the last approval."""
+    """For a plan from `ready_to_show`: it has no warning, and all in and behind it is as last approved."""
     batch = plan.batch
     approved = plan.approved_fingerprint  # type: ignore[attr-defined]
     if batch is None or plan.pull_request is not None or plan.kind == Plan.Kind.CI:

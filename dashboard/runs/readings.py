@@ -17,9 +17,11 @@ def reading_with_manifest(repository: Repository, branch: str = "") -> Plan | No
     With no branch it is the repository's own, or else the very latest, since a manifest starts life on a branch.
     """
     readings = _readings(repository)
-    places = [readings.filter(branch=branch)] if branch else [readings.filter(branch=repository.branch), readings]
-    latest = (place.first() for place in places)
-    return next((plan for plan in latest if plan and plan.runner.gates), None)
+    latest = readings.filter(branch=branch).first() if branch else readings.first()
+    candidates = [latest]
+    if latest and not branch and latest.branch != repository.branch:
+        candidates.insert(0, readings.filter(branch=repository.branch).first())
+    return next((plan for plan in candidates if plan and plan.runner.gates), None)
 
 
 def unread_request(repository: Repository, reading: Plan | None, branch: str = "") -> Plan | None:

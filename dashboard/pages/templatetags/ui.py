@@ -95,7 +95,7 @@ def has_role(user: object, role: str) -> bool:
 def site_tabs(context: RequestContext) -> dict[str, Any]:
     links = _links(context, tabs.SITE_TABS)
     if has_role(context["user"], Role.APPROVER):
-        count = context.get("inbox_count") or approvable(context["user"]).count() + len(signable(context["user"]))
+        count = context.get("inbox_count") or len(approvable(context["user"])) + len(signable(context["user"]))
         next(link for link in links if link["name"] == "inbox")["count"] = count
     return {"label": "Site", "tabs": links}
 

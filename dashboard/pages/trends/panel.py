@@ -55,7 +55,8 @@ def trend_of(request: HttpRequest, track: Track) -> Trend:
     if track.pk:
         attention = windows.needing_attention(trend.track)
         trend.attention = list(attention[:_ATTENTION])
-        trend.more_attention = attention.count() - len(trend.attention)
+        if len(trend.attention) == _ATTENTION:
+            trend.more_attention = attention.count() - _ATTENTION
         trend.points, trend.older = windows.window(trend.track, whole_number(request.GET.get("before")))
     if trend.points:
         runs = [point.run for point in trend.points]

@@ -93,4 +93,4 @@ def test_an_inbox_holds_just_what_its_owner_can_move_on_and_nothing_runs_over_a_
             assert standing_noes(run) == []
             assert run.batch.decisions.filter(user__role="approver").count() >= run.repository.required_approvals
         actor = story.someone()
-        assert list(inbox.approvable(actor.user)) == [one for one in story.waiting() if moves_on(one, actor)]
+        assert list(inbox.waiting_for(actor.user)) == [one for one in story.waiting() if moves_on(one, actor)]

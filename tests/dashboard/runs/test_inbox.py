@@ -18,7 +18,7 @@ pytestmark = pytest.mark.django_db
 
 
 def inbox_of(actor):
-    return list(inbox.approvable(actor.user))
+    return list(inbox.waiting_for(actor.user))
 
 
 def ticked(plan):
@@ -67,17 +67,33 @@ def test_a_plan_whose_approvals_became_enough_can_be_started_by_who_gave_them(so
     assert approved(plan).state == "queued"
 
 
-@pytest.mark.parametrize("change", ["deactivated", "two"])
+@pytest.mark.parametrize("change", ["deactivated", "two", "restricted", "separate"])
 def test_a_standing_approval_that_can_run_nothing_waits_for_a_signature(source, change):
-    plan, ben = planned(registered(source, allow_standing=True)), person("approver", "ben")
-    given = standing.grant(person("approver"), plan, plan.batch.digest)
+    repository, signer, ben = registered(source, allow_standing=True), person("approver"), person("approver", "ben")
+    plan = read(planning.request_plan(signer, repository))
+    given = standing.grant(signer, plan, plan.batch.digest)
     assert inbox.signable(ben.user) == []
     if change == "two":
         Repository.objects.update(required_approvals=2)
+    elif change == "restricted":
+        Repository.objects.update(restricted=True)
+        repository.members.set([ben.user])
+    elif change == "separate":
+        Repository.objects.update(separate_approver=True)
     else:
         User.objects.filter(username="approver").update(is_active=False)
     assert (consent.standing_state(given, Repository.objects.get()), inbox.signable(ben.user)) == ("pending", [given])
     assert consent.standing_state(standing.sign(ben, given), Repository.objects.get()) == "active"
+
+
+def test_standing_approvals_that_are_signed_enough_cost_a_page_one_query(source, django_assert_num_queries):
+    signer, ben = person("approver"), person("approver", "ben")
+    plan = planned(registered(source, allow_standing=True, separate_approver=True))
+    standing.grant(signer, plan, plan.batch.digest)
+    Repository.objects.update(restricted=True)
+    plan.repository.members.set([signer.user, ben.user])
+    with django_assert_num_queries(1):
+        assert inbox.signable(ben.user) == []
 
 
 def test_an_unticked_row_stays_so_through_another_source_and_an_edit(make_repo):
