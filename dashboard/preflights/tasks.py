@@ -3,9 +3,10 @@
 from dashboard.celery import app
 from dashboard.preflights import checking
 from dashboard.preflights.models import Preflight
+from dashboard.repos.turns import in_a_slot
 from dashboard.runs.worker.presence import this_worker
 
 
 @app.task(name=Preflight.TASK)
 def check_preflight(preflight_id: int) -> None:
-    checking.check(preflight_id, this_worker())
+    in_a_slot(lambda: checking.check(preflight_id, this_worker()))

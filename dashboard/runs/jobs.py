@@ -52,7 +52,7 @@ def claim(kind: type[J], pk: int, presence: Presence, **fields: object) -> J | N
 def working_on(job: J, fail: Callable[[J, str], None]) -> Iterator[None]:
     """For a claimed job that can be done again: send heartbeats, and hand it back or fail it if it breaks off."""
     try:
-        with every(settings.LOST_SECONDS / 4, lambda: job.claim().update(heartbeat_at=timezone.now())):
+        with every(settings.LOST_SECONDS / 4, lambda: _beat(job)):
             yield
     except Stopping:
         _hand_back(job, sent_at=None)
@@ -66,6 +66,11 @@ def working_on(job: J, fail: Callable[[J, str], None]) -> Iterator[None]:
                 outlast_outage(lambda: _hand_back(job, sent_at=None), raise_if_stopping)
     except Exception as fault:
         fail(job, cause_of(fault, job))
+
+
+def _beat(job: Job) -> None:
+    job.claim().update(heartbeat_at=timezone.now())
+    connection.close()  # Any number of jobs may be waiting on slow fetches, and the pool is small.
 
 
 def _hand_back(job: Job, sent_at: datetime | None) -> None:

@@ -1,6 +1,7 @@
 """Celery's entrances. Each takes an id and nothing else."""
 
 from dashboard.celery import app
+from dashboard.repos.turns import in_a_slot
 from dashboard.runs.models import Plan, Run
 from dashboard.runs.worker import executing, reading
 from dashboard.runs.worker.presence import this_worker
@@ -8,7 +9,7 @@ from dashboard.runs.worker.presence import this_worker
 
 @app.task(name=Plan.TASK)
 def read_plan(plan_id: int) -> None:
-    reading.read(plan_id, this_worker())
+    in_a_slot(lambda: reading.read(plan_id, this_worker()))
 
 
 @app.task(name=Run.TASK)

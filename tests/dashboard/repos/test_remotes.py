@@ -4,12 +4,12 @@ import os
 import socket
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from contextlib import ExitStack
 from functools import partial
 from types import SimpleNamespace
 
 import pytest
-from django.db import connection
 
 from checks.errors import CountersignError
 from checks.execution.clones import Extras
@@ -21,7 +21,8 @@ from dashboard.repos.git_access import git_access
 from dashboard.repos.mirrors import Mirror
 from dashboard.repos.registering import register
 from dashboard.repos.remotes import NoSuchBranch
-from dashboard.runs import deciding, planning
+from dashboard.runs import deciding, planning, tasks
+from dashboard.runs.models import Plan
 from dashboard.tidying import tidy
 from tests.dashboard.integrations.servers import self_signed
 from tests.support.dashboard import person, planned, read, registered
@@ -190,29 +191,29 @@ def test_a_full_disk_is_not_blamed_on_the_url(make_repo, monkeypatch):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_hung_host_takes_only_its_share_of_the_slots(make_repo, monkeypatch, settings):
-    settings.SHORT_SLOTS = 4
+def test_hung_hosts_keep_no_slot_and_each_has_only_its_share_of_fetches(make_repo, monkeypatch, settings):
+    settings.SHORT_SLOTS = 1
     monkeypatch.setattr(turns, "SLOW_SECONDS", 0)
+    request, threads = partial(planning.request_plan, person("member")), set(threading.enumerate())
 
-    def read_in_a_slot(plan):
-        try:
-            return read(plan)
-        finally:
-            connection.close()
+    def at(host, name):
+        return register(person("admin"), f"http://127.0.0.1:{host.getsockname()[1]}/{name}")
 
-    with ThreadPoolExecutor(4) as slots, socket.create_server(("127.0.0.1", 0)) as silent:
-        silent.settimeout(60)
-        one, two, three = (register(person("admin"), f"http://127.0.0.1:{silent.getsockname()[1]}/{n}") for n in "abc")
-        request = partial(planning.request_plan, person("member"))
-        slots.submit(read_in_a_slot, request(one))
-        with silent.accept()[0]:
-            assert read(request(one, "next")).state == "reading"
-            slots.submit(read_in_a_slot, request(two))
-            with silent.accept()[0]:
-                handed_back = read(request(three))
-                assert (handed_back.state, handed_back.attempts, handed_back.heartbeat_at) == ("reading", 0, None)
-                assert planned(registered(make_repo({"README.md": readme("echo one")}))).state == "waiting"
-                silent.close()
+    with ExitStack() as hanging:
+        for name in ("one", "two", "three"):
+            host = hanging.enter_context(socket.create_server(("127.0.0.1", 0)))
+            host.settimeout(60)
+            hung = request(at(host, name))
+            tasks.read_plan(hung.pk)  # It returns, so its slot is free, though its git still waits.
+            hanging.enter_context(host.accept()[0])
+            hanging.callback(host.close)
+        for later in (request(hung.repository, "next"), request(at(host, "other"))):
+            handed_back = read(later)
+            assert (handed_back.state, handed_back.attempts, handed_back.heartbeat_at) == ("reading", 0, None)
+        assert planned(registered(make_repo({"README.md": readme("echo one")}))).state == "waiting"
+        assert Plan.objects.filter(state="reading", attempts=1).count() == 3
+    wait_until(lambda: all(one.daemon or one in threads for one in threading.enumerate()), "the fetches to end")
+    assert Plan.objects.filter(state="failed").count() == 3
     assert read(handed_back).state == "failed"
 
 
