@@ -29,9 +29,8 @@ def remember(batch: Batch, author_id: int) -> None:
     if not batch.plan.reads_the_branch:
         return
     selection = _selection(batch.plan)
-    selection.choice_json = stored.dump(batch.choice)
     selection.author_ids = sorted({*selection.author_ids, author_id})
-    selection.save()
+    _keep(selection, batch.choice, batch.plan)
 
 
 def note_approval(batch: Batch) -> None:
@@ -47,9 +46,8 @@ def note_decline(batch: Batch) -> None:
     """What was changed on a declined plan is taken back, so that nobody goes on answering for it."""
     if selection := _selection_that_is(batch):
         opening = next(one for one in batch.plan.batches.order_by("pk") if one.journey == batch.journey)
-        selection.choice_json = stored.dump(opening.choice)
         selection.author_ids = opening.author_ids
-        selection.save()
+        _keep(selection, opening.choice, batch.plan)
 
 
 def _keep_allowed_hosts(batch: Batch) -> None:
@@ -58,14 +56,30 @@ def _keep_allowed_hosts(batch: Batch) -> None:
     choice = _remembered(batch.plan, selection)
     if choice.options.network is None and (added := set(batch.options.hosts) - set(choice.options.hosts)):
         hosts = tuple(sorted({*choice.options.hosts, *added}))
-        selection.choice_json = stored.dump(replace(choice, options=replace(choice.options, hosts=hosts)))
-        selection.save()
+        _keep(selection, replace(choice, options=replace(choice.options, hosts=hosts)), batch.plan)
+
+
+def _keep(selection: Selection, choice: Choice, plan: Plan) -> None:
+    selection.choice_json, selection.usual_limits = stored.dump(choice), _usual_limits(plan)
+    selection.save()
 
 
 def _remembered(plan: Plan, selection: Selection) -> Choice:
+    """A limit that nobody changed follows the group and the settings file. So does a timeout that is edited there."""
     if selection.choice_json == "{}":
         return Choice(untouched_options(plan))
-    return stored.load(Choice, selection.choice_json)
+    choice, now = stored.load(Choice, selection.choice_json), _usual_limits(plan)
+    then, options = selection.usual_limits or now, choice.options
+    if options.timeout == then["timeout"] or now["stated_timeout"] != then["stated_timeout"]:
+        options = replace(options, timeout=now["timeout"])
+    if options.max_commands == then["max_commands"]:
+        options = replace(options, max_commands=now["max_commands"])
+    return replace(choice, options=options)
+
+
+def _usual_limits(plan: Plan) -> dict[str, int]:
+    usual, stated = untouched_options(plan), options_for(plan.content, plan.journey)
+    return {"timeout": usual.timeout, "max_commands": usual.max_commands, "stated_timeout": stated.timeout}
 
 
 def _selection(plan: Plan) -> Selection:
@@ -76,7 +90,7 @@ def _selection_that_is(batch: Batch) -> Selection | None:
     selection = _selection(batch.plan)
     if not batch.plan.reads_the_branch or selection.choice_json == "{}":
         return None
-    remembered = draft_batch(batch.plan, stored.load(Choice, selection.choice_json), ())
+    remembered = draft_batch(batch.plan, _remembered(batch.plan, selection), ())
     return selection if remembered.choice == batch.choice else None
 
 
@@ -108,6 +122,5 @@ def _following_edits(plan: Plan, selection: Selection) -> Choice:
     exclude = tuple(sorted({*choice.options.exclude, *(command.id for command in edited)}))
     choice = replace(choice, options=replace(choice.options, exclude=exclude))
     if plan.reads_the_branch:
-        selection.choice_json = stored.dump(choice)
-        selection.save()
+        _keep(selection, choice, plan)
     return choice

@@ -1,0 +1,15 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("runs", "0010_plan_indexes"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="selection",
+            name="usual_limits",
+            field=models.JSONField(default=dict),
+        ),
+    ]
