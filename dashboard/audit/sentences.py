@@ -26,7 +26,7 @@ ACTIONS: dict[str, tuple[str, str]] = {
     "standing.revoked": ("Standing approval revoked", "revoked standing approval {standing} for {place}"),
     "standing.lapsed": (
         "Standing approval lapsed",
-        "ended standing approval {standing} for {place}: the batch changed",
+        "ended standing approval {standing} for {place}: its batch or its branch changed",
     ),
     "standing.expired": ("Standing approval expired", "marked standing approval {standing} for {place} as expired"),
     "failure.marked": ("Failure marked as known", "marked a failure in {place} as known until {until}"),

@@ -67,6 +67,10 @@ class Mirror:
                 raise CountersignError(f"Commit {commit[:10]} is no longer in the repository. Request a new run.")
             git(self.path, "update-ref", f"{_PINS}/{commit}", commit)
 
+    def leads_to(self, commit: str, earlier: str) -> bool:
+        """Whether `earlier` is that commit, or in its history."""
+        return bool(earlier) and ask(self.path, "merge-base", "--end-of-options", commit, earlier) == earlier
+
     @contextlib.contextmanager
     def steady(self) -> Iterator[None]:
         """Fetches go on, but nothing is repacked: that would take objects away from under a copy of them."""

@@ -11,8 +11,8 @@ from checks.model import plans
 from dashboard import stored
 from dashboard.accounts.actors import Actor
 from dashboard.audit.trail import record
-from dashboard.repos.models import Repository
 from dashboard.runs import remembering, standing, watching
+from dashboard.runs.default_branch import follow_default
 from dashboard.runs.locks import lock_plan
 from dashboard.runs.models import Plan, PlanFile
 from dashboard.runs.models.facts import RunnerFacts
@@ -29,6 +29,7 @@ class Found:
     content: plans.Plan
     sources: dict[str, list[str]]
     runner: RunnerFacts
+    continues_branch: bool = False  # The branch that was asked for has gone, and this one holds its last commit.
 
 
 @transaction.atomic
@@ -75,7 +76,7 @@ def close(actor: Actor, plan: Plan, state: Plan.State) -> None:
 
 def _store(plan: Plan, found: Found) -> None:
     if plan.branch != found.branch:
-        _follow_default(plan.repository, plan.branch, found.branch)
+        follow_default(plan.repository, plan.branch, found.branch, found.continues_branch)
     plan.branch, plan.commit, plan.head_at, plan.state = found.branch, found.commit, found.head_at, Plan.State.WAITING
     plan.content_json = stored.dump(replace(found.content, files={}))
     plan.journey = journey_name(plan, plan.journey)
@@ -88,15 +89,6 @@ def _store(plan: Plan, found: Found) -> None:
         PlanFile(plan=plan, path=stored.storable(path), text=stored.storable(text))
         for path, text in found.content.files.items()
     )
-
-
-def _follow_default(repository: Repository, asked: str, default: str) -> None:
-    """The first fetch finds the default branch, and a later one may find that it has been renamed."""
-    if repository.branch == asked:
-        repository.branch = default
-        repository.save(update_fields=["branch"])
-        if asked:
-            record(WORKER, "repo.changed", repo=repository, before={"branch": asked}, after={"branch": default})
 
 
 def _announce(plan: Plan) -> None:

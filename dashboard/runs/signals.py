@@ -6,3 +6,4 @@ plan_waiting = Signal()  # plan: it needs a decision, and nobody has been told o
 plan_changed = Signal()  # plan: it has left the state of reading or of waiting. Pull requests' plans too.
 run_started = Signal()  # run: a worker has claimed it.
 run_ended = Signal()  # run: it is finished, cancelled or lost, and its results are final.
+branch_renamed = Signal()  # repository, old, new: the runs of the old name now have the new one.

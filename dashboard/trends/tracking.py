@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from django.db.models import Q
 
 from dashboard.audit import trail
+from dashboard.repos.models import Repository
 from dashboard.runs.models import Command, Run
 from dashboard.trends.edits import keys_in_docs, predecessors
 from dashboard.trends.health import Health
@@ -46,6 +47,10 @@ def follow(run: Run, **_: object) -> None:
     reassess(track)
     if change:
         track_advanced.send(Track, track=track, run=run, change=change)
+
+
+def rename(repository: Repository, old: str, new: str, **_: object) -> None:
+    repository.tracks.filter(branch=old).update(branch=new)
 
 
 def _is_outdated(run: Run, track: Track) -> bool:

@@ -16,7 +16,9 @@ from checks.surface.reading import choose_docs, missing_tools, read_plan, this_m
 from checks.surface.runner import offers
 from checks.surface.running import best_sandbox, describe
 from dashboard.repos.mirrors import Mirror
+from dashboard.repos.models import Repository
 from dashboard.repos.remotes import NoSuchBranch
+from dashboard.repos.trail import corrected_branch
 from dashboard.runs import jobs, previewing
 from dashboard.runs.models import Plan
 from dashboard.runs.models.facts import RunnerFacts
@@ -64,7 +66,8 @@ def _read(plan: Plan, mirror: Mirror) -> previewing.Found:
             content = replace(content, files={MANIFEST: tree.text(MANIFEST) or "", **content.files})
     if plan.pull_request is not None:
         runner = replace(runner, proposed=proposed_changes(mirror, plan.base_branch, commit, content.files))
-    return previewing.Found(branch, commit, head_at, content, sources, runner)
+    continues = branch != plan.branch and mirror.leads_to(commit, _last_commit(plan))
+    return previewing.Found(branch, commit, head_at, content, sources, runner, continues)
 
 
 def _head(plan: Plan, mirror: Mirror) -> tuple[str, str]:
@@ -72,10 +75,23 @@ def _head(plan: Plan, mirror: Mirror) -> tuple[str, str]:
     try:
         return mirror.fetch(plan.branch)
     except NoSuchBranch as missing:
-        was_there = plan.repository.plans.filter(branch=plan.branch, pull_request=None).exclude(commit="").exists()
-        if plan.branch == plan.repository.branch and was_there and missing.default:
+        if missing.default and _is_of_its_own_branch(plan, missing.default) and _last_commit(plan):
             return mirror.fetch(missing.default)
         raise
+
+
+def _is_of_its_own_branch(plan: Plan, default: str) -> bool:
+    """Also if another journey's plan, which was requested with it, has already followed the default."""
+    repository = Repository.objects.get(pk=plan.repository_id)
+    if repository.branch == default:
+        return corrected_branch(repository, plan.branch, plan.created_at) == default
+    return repository.branch == plan.branch
+
+
+def _last_commit(plan: Plan) -> str:
+    """The latest that was read of the plan's branch, or ""."""
+    read = plan.repository.plans.filter(branch=plan.branch, pull_request=None).exclude(commit="")
+    return read.order_by("head_at").values_list("commit", flat=True).last() or ""
 
 
 def _for_its_line(reading: plans.Reading, plan: Plan) -> plans.Reading:
