@@ -38,6 +38,7 @@ def score(tutorial: Tutorial, plan: Document, report: Document) -> Score:
     promising = {row["id"] for row in plan["commands"] if row["shown"] and not row["serves"]}
     ran = [row for row in report["commands"] if row["status"] != "skipped"]
     compared = [row for row in ran if row["status"] == "pass" and row["id"] in promising]
+    compared += [row for row in ran if "output-differs" in row["notes"] and row not in compared]
     differing = [row["source"] for row in compared if "output-differs" in row["notes"]]
     false_alarms = [source for source in differing if f"stale={source}" not in tutorial.labels]
     failures = [row for row in ran if row["status"] != "pass"]

@@ -46,7 +46,7 @@ _IS_A_RESULT = Rules(
     r"""
     \b(?:will|would|this|which|that|it) (?:\w+ )?(?:generat|produc|creat|writ|output|print|yield|emit|result)\w*
     \b(?:generated|resulting|produced|generates|produces|creates|writes|outputs|compiles? to)\b
-    (?:'ll|\bwill) (?:see|notice|find)\b
+    (?:'ll|\bwill) (?:see|notice)\b
     """,
     any_case=True,
 )

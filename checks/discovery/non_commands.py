@@ -44,7 +44,7 @@ _SOURCE = Rules(r"""
 _OUTPUT = Rules(r"""
     [\w.()/-]*[\w)]:(?:\s|$)|[\w./-]+:\d+[: ]  # key: value, or file:line:
     [-*+=|](?:\s|$)|[-=*+_~]{2,}|[-=]+>|-+\w|\|[-_]|`-|\+-  # Bullets, rules, options and trees.
-    [<>] [A-Z][\w-]*[:/]|> \S+@\d|nox >[ ]  # The chatter of curl, npm and nox.
+    HTTP/\d|[<>] [A-Z][\w-]*[:/]|> \S+@\d|nox >[ ]  # The chatter of curl, npm and nox.
     v?\d[\d.,:%/T-]*(?:(?:[mµn]?s|[kKMG]i?B?|B|x)?(?:\s|$)|\))  # A number, a version or a time.
     [\w()\[\]:-]{3,}(?:=[#>]|>)(?: |$)|\([\w:.-]+\) \w  # The prompt of another program: mysql>, (gdb)
     \[-{1,2}\w|\[\d+,|\d+ ?\|[ ]  # The rest of a synopsis, or a numbered listing.

@@ -40,7 +40,7 @@ class Library:
 
     @cached_property
     def install_pages(self) -> list[str]:
-        return [path for path in self.kinds if basename(path).lower().startswith("install")]
+        return [path for path in self.kinds if basename(path).lower().lstrip("0123456789-_.").startswith("install")]
 
     def rows(self, path: str) -> list[DraftRow]:
         """The page's rows, all open. A page that can't be read has none, and leaves a notice."""

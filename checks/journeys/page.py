@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from checks.journeys import cues
 from checks.journeys.alternatives import take_one_way
 from checks.journeys.clones import place_the_checkout
 from checks.journeys.dependents import leave_out_dependents
@@ -86,6 +87,7 @@ def _take_one_release(rows: list[DraftRow], library: Library) -> None:
         for_the_program = next((row for row in on_the_path if row.ecosystem == chosen.ecosystem), None)
     for row in installs:
         adds_extras = row.tool == chosen.tool and "[" in row.command.text and row.command.context.in_block
+        adds_extras = adds_extras and not cues.is_an_aside(row)
         adds_the_program = row is for_the_program
         if row is not chosen and not adds_extras and not adds_the_program:
             row.give_way_to(chosen)

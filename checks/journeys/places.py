@@ -76,8 +76,10 @@ class _Walk:
         """A user of the published package has no checkout. Any `mkdir` and `cd` before it then belong outside too."""
         if self.has_worked_in_the_checkout or self.home == EMPTY_FOLDER:
             return False
-        ahead = (other for other in still_in(self.rows[self.rows.index(row) :]) if not _only_makes_room(other))
-        first = next(ahead, None)
+        ahead = still_in(self.rows[self.rows.index(row) :])
+        first = next(
+            (one for one in ahead if self.library.installs_the_release(one) or not _only_makes_room(one)), None
+        )
         return first is not None and (first.is_for("scaffold") or self.library.installs_the_release(first))
 
     def _comes_before_the_clone(self, row: DraftRow) -> bool:
@@ -114,6 +116,9 @@ class _Walk:
 
     def _follows_its_source(self, row: DraftRow) -> bool:
         """A user saves the script that the section shows, though the repository has one of that name."""
+        named = tuple(f"{path.rstrip('/')}/" for path in paths_named(row))
+        if any(f"{shown}/".startswith(named) for shown in row.command.context.files_shown):
+            return True
         page, index = row.block
         above = self.library.pages.read(page).passages[max(index - 6, 0) : index]
         labels = {each.label for each in above if isinstance(each, Block) and each.section == row.passage.section}
@@ -173,4 +178,4 @@ class _Walk:
 
 
 def _only_makes_room(row: DraftRow) -> bool:
-    return row.purposes <= {"prepare", "environment", "activate", "install-toolchain", "help"}
+    return row.purposes <= {"prepare", "environment", "activate", "install-toolchain", "install-published", "help"}

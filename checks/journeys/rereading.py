@@ -7,7 +7,10 @@ from dataclasses import replace
 from checks.discovery.hints.placeholders import has_placeholder
 from checks.model.commands import Command
 
-_MAKES_A_PROJECT = re.compile(r"\b(?:mkdir|new|init|create|startproject|quickstart) (my_?(?:project|package))\b")
+_MAKES_A_PROJECT = re.compile(
+    r"\b(?:mkdir(?: -p)?|new|init|create|startproject|quickstart) (?:[~\w./-]*/)?"
+    r"((?:my|your)_?(?:project|package|site))\b(?!-)"
+)
 _ANGLED_OPERAND = re.compile(r"^([\w -]+ )<(\w+)>$")
 _SUBSTITUTION = re.compile(r"\|(?:release|version)\|")  # Sphinx fills these in.
 _WINDOWS_TWIN = re.compile(r"`[^`]*\.(?:bat|cmd|ps1)\b")

@@ -8,6 +8,7 @@ from checks.discovery.file_names import CREATES
 from checks.discovery.languages import is_code, language_of_file
 from checks.journeys.tutorials.code_names import has_an_opening, leans_on, outermost_names
 from checks.journeys.tutorials.listings import Listing
+from checks.journeys.tutorials.manifests import is_a_manifest, is_a_whole_manifest
 from checks.text.rules import Rules, names
 
 Edit = Literal["whole", "append", "fragment"]
@@ -41,7 +42,6 @@ _LEAVES_SOME_OUT = Rules(
 )
 _ENDS_BY_RUNNING = re.compile(r"__name__ *==|\.listen\(|\bapp\.run\(")
 _ENDS_WITH_A_CALL = re.compile(r"\n(?:await )?[\w.]+\(.*\);?\Z")
-_MANIFESTS = names("package.json Cargo.toml pyproject.toml tsconfig.json")
 _ESSENTIALS = {  # What no whole file of that name or language is without.
     "go": r"(?m)^package ",
     "main.go": r"(?ms)^package .*\bfunc main\(",
@@ -49,7 +49,6 @@ _ESSENTIALS = {  # What no whole file of that name or language is without.
     "Cargo.toml": r"\[(?:package|workspace)\]",
     "pom.xml": r"<project\b",
 }
-_NAMES_ITS_PROJECT = re.compile(r"""(?m)^(?:name *=| {1,4}"name":)""")
 _NESTED = names("json json5 xml html yaml toml")
 
 
@@ -84,10 +83,6 @@ def _by_the_look_of_it(listing: Listing, path: str, earlier: str | None, *, may_
     return "fragment" if leans_on(text, earlier) or _drops_most_of(text, earlier, path) else "whole"
 
 
-def is_a_manifest(path: str) -> bool:
-    return posixpath.basename(path) in _MANIFESTS
-
-
 def is_partial(text: str, path: str) -> bool:
     is_indented = text.lstrip("\n")[:1].isspace() and all(line[:1] in " \t" for line in text.split("\n"))
     is_a_member = language_of_file(path) == "json" and re.match(r'\s*"[^"]*"\s*:', text) is not None
@@ -108,7 +103,7 @@ def _to_an_unseen_file(text: str, words: str, path: str) -> Edit:
     if _NAMES_A_PART.occur_in(words):
         return "fragment"
     if is_a_manifest(path):
-        return "whole" if _NAMES_ITS_PROJECT.search(text) else "fragment"
+        return "whole" if is_a_whole_manifest(text) else "fragment"
     if is_code(path):
         return "whole" if has_an_opening(text) or "main(" in text or not SAYS_CHANGE.occur_in(words) else "fragment"
     return "append" if _SAYS_ADD.occur_in(words) and language_of_file(path) not in _NESTED else "whole"

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from checks.config import limits
 from checks.discovery.file_names import CREATES
 from checks.journeys.layout import Layout
-from checks.journeys.tutorials.edits import SAYS_CHANGE, edit_made_by, is_a_manifest
+from checks.journeys.tutorials.edits import SAYS_CHANGE, edit_made_by, is_partial
 from checks.journeys.tutorials.listings import Listing
+from checks.journeys.tutorials.manifests import ending_for, is_a_manifest, is_a_whole_manifest
 from checks.model.steps import SavedFile
 from checks.repository.trees import Unreadable
 
@@ -41,10 +42,13 @@ class ReadersFiles:
         is_asked_for = CREATES.occur_in(listing.words) or SAYS_CHANGE.occur_in(listing.words)
         if earlier is not None and not is_asked_for and (place not in self.texts or text.strip() in earlier):
             return  # The page only quotes a file that is there.
-        if earlier is None and self.has_generated and is_a_manifest(path) and not is_asked_for:
+        may_be_generated = earlier is None and self.has_generated and place not in self.unsaved
+        if may_be_generated and not is_asked_for and is_a_manifest(path) and is_a_whole_manifest(text):
             return  # Or one that a generator has made.
         is_a_collision = place not in self.texts and not SAYS_CHANGE.occur_in(listing.words)
         edit = edit_made_by(listing, path, None if is_a_collision else earlier, may_exist=self.has_generated)
+        if may_be_generated and not is_partial(text, path) and (ending := ending_for(path, text)):
+            edit, text = "append", ending
         if edit == "fragment" or listing.block.label in ("diff", "patch"):
             reason = f"{listing.source} gives only part of `{path}`, and a merge is never guessed at."
             self.unsaved[place] = Unsaved(reason, listing)

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 from checks.journeys.drafts import DraftRow
 from checks.journeys.layout import Layout
+from checks.text.rules import Rules
 
 _NEAR_PASSAGES = 2
+_OFFERS = Rules(r"\b(?:can|could|may|might|if|when|also|instead)\b", any_case=True)
 
 
 def only_mentioned(row: DraftRow, steps: Sequence[DraftRow], layout: Layout) -> str:
@@ -19,7 +21,7 @@ def only_mentioned(row: DraftRow, steps: Sequence[DraftRow], layout: Layout) -> 
         return ""  # A contributor's notes give their checks in lists and asides.
     if _heads_an_entry(row):
         return "It is an entry in a list of what the product can do."
-    if re.search(rf"\([^()]*`{re.escape(row.command.text)}`", row.passage.text):
+    if re.search(rf"\([^()]*`{re.escape(row.command.text)}`", row.passage.text) or _is_only_offered(row, steps):
         return "The text mentions it in passing."
     return ""
 
@@ -34,6 +36,16 @@ def _announced_by(row: DraftRow, steps: Sequence[DraftRow]) -> DraftRow | None:
         if is_next and is_in_full and other.command.context.in_block:
             return other
     return None
+
+
+def _is_only_offered(row: DraftRow, steps: Sequence[DraftRow]) -> bool:
+    """One more thing that a program can do, on a page that gives that program's steps in blocks."""
+    is_numbered = any(item.is_numbered for item in row.passage.items)
+    names_a_file = not set(row.command.context.files_shown).isdisjoint(row.words)
+    if is_numbered or names_a_file or row.is_for("serve", "test", "install", "install-published"):
+        return False
+    has_blocks = any(other.command.context.in_block and other.words[:1] == row.words[:1] for other in steps)
+    return has_blocks and _OFFERS.occur_in(row.remark)
 
 
 def _heads_an_entry(row: DraftRow) -> bool:

@@ -9,6 +9,7 @@ from checks.discovery.languages import is_code
 from checks.journeys.drafts import CHECKS, SETS_UP, DraftRow
 from checks.journeys.layout import Layout
 from checks.journeys.tutorials.files import ReadersFiles
+from checks.journeys.tutorials.manifests import only_adds_other_scripts
 from checks.journeys.tutorials.operands import inputs_of
 
 _WORD = re.compile(r"[\w.~/][\w./+-]*")
@@ -97,4 +98,7 @@ def _is_missed(place: str, row: DraftRow, files: ReadersFiles) -> bool:
         return True
     if works_on_the_checkout(row, files.layout):
         return False
-    return files.unsaved[place].listing.is_beside(row) or files.has_generated
+    listing = files.unsaved[place].listing
+    if only_adds_other_scripts(place, listing.block.text, row.words):
+        return False
+    return listing.is_beside(row) or files.has_generated

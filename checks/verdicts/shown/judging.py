@@ -33,7 +33,7 @@ def fails_as_shown(attempt: Attempt, batch: Batch) -> bool:
 def against_shown(result: Result, attempt: Attempt, batch: Batch, tree: Tree) -> Result:
     """For a result that would pass."""
     step = _step(attempt, batch)
-    if step.shown is None or step.serves or attempt.left_running:
+    if step.shown is None or attempt.ports or attempt.left_running:
         return result  # What still runs may not have printed it yet.
     comparison = compare(step.shown.text, attempt.output)
     if not differs(step.shown, comparison, attempt.output):

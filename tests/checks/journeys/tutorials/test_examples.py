@@ -147,6 +147,10 @@ def test_a_guide_that_starts_with_npx_starts_in_an_empty_folder():
         (sh("wdg list") + "(You could also run `wdg list > a.txt`.)", ["wdg list"]),
         (sh("wdg run script") + sh("wdg run <script>"), []),
         (sh("pip install gadget==|release|"), []),
+        (sh("wdg new shop") + "If you forget, you can run `wdg init` later.", ["wdg new shop"]),
+        ("If you want the optional parser:" + sh("pip install widget[fast]"), []),
+        (sh("mkdir -p ~/sites/yoursite"), ["mkdir -p ~/sites/yoursite"]),
+        (sh("wdg ask\n\nHTTP/1.1 200 OK"), ["wdg ask"]),
         (sh("tree ."), []),
         (code("node\n> start();", ""), []),
         ("From a download:" + sh("pip install ."), []),
@@ -170,7 +174,7 @@ def test_a_drawing_of_the_folders_says_where_a_file_belongs():
         ("main.go", "go", "package main\nfunc main() {}", True),
         ("main.go", "go", "func list() {}", False),
         ("Cargo.toml", "toml", '[package]\nname = "shop"', True),
-        ("Cargo.toml", "toml", '[dependencies]\ngadget = "1"', False),
+        ("Cargo.toml", "toml", "[features]\nfast = []", False),
     ],
 )
 def test_a_block_without_what_every_such_file_has_is_only_a_part(name, label, text, is_saved):
@@ -179,8 +183,8 @@ def test_a_block_without_what_every_such_file_has_is_only_a_part(name, label, te
 
 
 def test_what_a_generator_or_a_command_made_is_only_quoted():
-    page = sh("cargo new shop\ncd shop") + "Here's `Cargo.toml`:" + code("[dependencies]", "toml") + sh("cargo build")
-    assert ticked(page)[-1] == "cargo build"
+    page = sh("cargo new shop\ncd shop") + "Here's `Cargo.toml`:" + code('[package]\nname = "shop"', "toml")
+    assert rows_of(page + sh("cargo build"))[-1].skip is None
     run = sh("wdg pack a.js")
     assert saved("Create `a.js`:" + code("a()", "js") + run + "It will be printed:" + code("b()", "js") + run) == [
         "a.js"
@@ -207,7 +211,7 @@ def test_a_guide_takes_the_stable_release_and_keeps_to_the_tool_that_installs_it
 def test_a_guide_borrows_an_install_that_gives_it_all_that_it_needs():
     files = {**PROJECT, "README.md": sh("uv add widget"), "docs/install.md": sh("uv init shop\ncd shop\nuv add widget")}
     assert guide(sh("uv run wdg list"), {**files}) == ["uv init shop", "cd shop", "uv add widget", "uv run wdg list"]
-    files = {"package.json": '{"name": "widget"}', "docs/install.md": sh("npm install -g widget")}
+    files = {"package.json": '{"name": "widget"}', "docs/01-install.md": sh("npm install -g widget")}
     assert guide(sh("npm install widget\nwidget list"), files)[0] == "npm install -g widget"
 
 
@@ -215,3 +219,25 @@ def test_a_check_that_fetches_the_product_into_an_empty_folder_tries_the_release
     page = "Create `a.js`:" + code("a()", "js") + sh("npx mocha")
     [row] = rows_of(page, {"package.json": '{"name": "mocha", "bin": {"mocha": "m.js"}}'}, "docs/guide.md")
     assert row.command.exercises == "release"
+
+
+def test_a_new_crate_ends_with_its_dependencies_so_more_are_appended():
+    page = sh("cargo new shop\ncd shop") + "Add this to `Cargo.toml`:" + code('[dependencies]\ngadget = "1"', "toml")
+    assert writes(rows_of(page + sh("cargo build"))[-1]) == [("Cargo.toml", ">>", 'gadget = "1"')]
+
+
+def test_scripts_that_could_not_be_merged_are_missed_only_by_what_runs_them():
+    page = sh("npm init -y") + "Add this to `package.json`:" + code('{"scripts": {"pack": "gadget"}}', "json")
+    assert ticked(page + sh("npx gadget\nyarn pack")) == ["npm init -y", "npx gadget"]
+
+
+def test_a_program_that_a_generator_made_is_not_replaced_by_the_code_above_it():
+    assert saved(sh("django-admin startproject shop .") + code("import os\nA = 1") + sh("python manage.py check")) == []
+
+
+def test_a_reader_stays_in_their_own_folder_for_the_files_that_they_saved_there():
+    page = (
+        sh("pip install gadget") + INSTALL + "## Test\nCreate `tests/test_a.py`:" + code("A = 1") + sh("pytest tests/")
+    )
+    rows = rows_of(page, {**PROJECT, "tests/test_b.py": ""}, "docs/guide.md")
+    assert [row.folder for row in rows] == ["~/start", None, None]
