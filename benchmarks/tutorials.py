@@ -6,7 +6,8 @@ approves each and runs it in the sandbox. It exits 1 if a target is missed.
 
 `tutorials.jsonl` is model-labelled. A line has a round, a repository, a commit and a page, then each place where the
 doc or the project is truly at fault (`fault=`) or the shown output is truly stale (`stale=`). A row that would reach
-any host but a package index, or that is a contributor's long check, is not run (`exclude=`).
+any host but a package index, or that is a contributor's long check, is not run (`exclude=`). A Python or npm package
+that is written in Rust or C is taken from its index (`release`).
 """
 
 import json
@@ -59,7 +60,7 @@ def _tries_something(row: Document) -> bool:
 def follow(tutorial: Tutorial, clones: Path, *, runs: bool) -> Score:
     print(tutorial.repo, tutorial.page, flush=True)
     with checked_out(tutorial.repo, tutorial.commit, clones) as root:
-        excluded = [f"--{label}" for label in tutorial.labels if label.startswith("exclude=")]
+        excluded = [f"--{label}" for label in tutorial.labels if label.startswith(("exclude=", "release"))]
         options = ("--journey", tutorial.page, "--timeout", "200", *excluded)
         plan = countersign(root, "plan", *options)
         show_steps(plan)

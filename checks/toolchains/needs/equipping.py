@@ -107,10 +107,12 @@ def _versions_on(pages: list[Page]) -> Iterator[Asked]:
 
 def _add_stand_ins(needs: Needs, steps: Sequence[Stop]) -> tuple[str, ...]:
     names = []
-    for stand_in in stand_ins(steps, needs.project):
-        if stand_in.obstacle:
+    found = list(stand_ins(steps, needs.project))
+    obstacles = {each.name: each.obstacle for each in found if each.obstacle}  # It stands in for every step or none.
+    for stand_in in found:
+        if obstacle := obstacles.get(stand_in.name):
             checks = f"{stand_in.stop.source} installs the published `{stand_in.package.name}`, and not this commit"
-            needs.notices.append(f"{checks}: {stand_in.obstacle}.")
+            needs.notices.append(f"{checks}: {obstacle}.")
             continue
         names.append(stand_in.name)
         if stand_in.package.ecosystem == "python" and needs.project.manifests().files.get("Cargo.toml"):

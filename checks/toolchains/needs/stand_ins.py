@@ -31,7 +31,9 @@ def stand_ins(steps: Sequence[Stop], project: Project) -> Iterator[StandIn]:
     for stop in steps:
         for ecosystem, requirement in _installed_by_name(stop):
             if package := project.own_package(package_in(requirement), ecosystem):
-                yield StandIn(package, stop, _obstacle(requirement, package, project))
+                yield StandIn(
+                    package, stop, _obstacle(requirement, package, project) or _pips_obstacle(requirement, stop)
+                )
 
 
 def _installed_by_name(stop: Stop) -> Iterator[tuple[str, str]]:
@@ -42,6 +44,12 @@ def _installed_by_name(stop: Stop) -> Iterator[tuple[str, str]]:
             yield from ((action.ecosystem, word) for word in words if normal(package_in(word)) in names)
     for call in stop.calls:
         yield from ((FETCHING_WRAPPERS[name], call.path) for name in call.wrappers if name in FETCHING_WRAPPERS)
+
+
+def _pips_obstacle(requirement: str, stop: Stop) -> str:
+    """Before 26.1, pip can't resolve a package with extras while a constraint points it to a folder."""
+    is_by_pip = any(action.tool == "pip" for action in stop.row.command.actions)
+    return "most versions of pip can't take its extras from a checkout" if is_by_pip and "[" in requirement else ""
 
 
 def _obstacle(requirement: str, package: Declared, project: Project) -> str:

@@ -79,7 +79,8 @@ def test_a_denied_line_stays_denied_and_yields_its_packages():
 @pytest.mark.parametrize(
     ("command", "files", "expected"),
     [
-        ("pip install 'Widget[all]'", WIDGET, ("pypi:widget",)),
+        ("uv pip install 'Widget[all]'", WIDGET, ("pypi:widget",)),
+        ("pip install widget\npip install 'Widget[all]'", WIDGET, ()),
         ("uvx widget --help", WIDGET, ("pypi:widget",)),
         ("pip install widget==1.0", WIDGET, ()),
         ("pip install other", WIDGET, ()),
