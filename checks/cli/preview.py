@@ -11,6 +11,7 @@ from checks.execution.machines import this_machine
 from checks.execution.sandboxes import describe
 from checks.history.changes import changes_since
 from checks.history.record import Approved, History
+from checks.journeys.hosts import fetches
 from checks.journeys.selecting import options_for
 from checks.model.batches import Batch
 from checks.model.rows import Row
@@ -154,9 +155,10 @@ def _settings(proposal: Proposal, *, approval: Sequence[Approved] | None, change
 
 
 def _network(proposal: Proposal) -> Piece:
-    fetching = [row.command.source for row in proposal.batch.ticked if row.command.screening.needs_network]
+    batch = proposal.batch
+    fetching = [row.command.source for row in batch.ticked if fetches(row, is_journey=batch.is_journey)]
     why = f"{fetching[0]} installs or fetches" if fetching else "no ticked command installs or fetches"
-    settings = proposal.batch.settings
+    settings = batch.settings
     if settings.network_mode == "limited":
         return (wording.network(settings), "" if settings.can_limit_network else "yellow")
     on = settings.network

@@ -22,7 +22,8 @@ _NAMED: dict[DocKind, frozenset[str]] = {
     "readme": names("readme"),
     "contributing": names("""
         contributing contribute contribution contributions contributing-guide development developing develop developer
-        developers developer-guide development-guide hacking testing
+        developers developer-guide development-guide hacking testing contributors contributor-guide contribution-guide
+        how-to-contribute dev-guide devguide dev-setup development-setup local-development
     """),
     "install": names("install installation installing build building setup"),
 }
@@ -113,7 +114,9 @@ def kind_of(path: str) -> DocKind | None:
 def _is_left_out(path: str) -> bool:
     *folders, name = path.lower().replace("_", "-").split("/")
     stem = posixpath.splitext(name)[0]
-    if not _LEFT_OUT_FOLDERS.isdisjoint(folders) or stem.rstrip("-.0123456789x") in _NOT_INSTRUCTIONS:
+    is_a_guide = stem == "contributors" and not _SITES.isdisjoint(folders)  # Elsewhere it is a list of names.
+    is_no_instruction = stem.rstrip("-.0123456789x") in _NOT_INSTRUCTIONS and not is_a_guide
+    if is_no_instruction or not _LEFT_OUT_FOLDERS.isdisjoint(folders):
         return True
     suffix = stem.removeprefix("readme-") if stem.startswith("readme-") else stem.partition(".")[2]
     return any(map(_LANGUAGE.fullmatch, [*folders, suffix]))

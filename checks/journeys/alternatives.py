@@ -160,7 +160,7 @@ def _rival_tools(rows: list[DraftRow]) -> Iterator[list[Way]]:
 
 def _moves_first(row: DraftRow, rows: list[DraftRow]) -> bool:
     """Whether its block goes into a folder, and so may be about another part of the project."""
-    return any("cd" in other.words for other in still_in(rows) if other.block == row.block)
+    return any(call.goes_to for other in still_in(rows) if other.block == row.block for call in other.calls)
 
 
 def _its_environment(install: DraftRow, rows: list[DraftRow]) -> Way:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from checks.journeys import cues
 from checks.journeys.apps import server_among
-from checks.journeys.drafts import CHECKS, INSTALLS, RUNNERS, DraftRow, grouped, still_in, taken
-from checks.journeys.variants import earlier_form, is_special
+from checks.journeys.drafts import CHECKS, INSTALLS, DraftRow, grouped, still_in, taken
+from checks.journeys.stated import is_the_projects_own
+from checks.journeys.variants import drives_a_running_app, earlier_form, is_a_special_suite, is_special
 from checks.model.actions import ActionKind
 
 Page = list[DraftRow]
@@ -18,8 +19,8 @@ def take_the_checks(pages: list[Page]) -> None:
     pages.sort(key=lambda page: not taken(page))
     _take_a_build(pages, tests)
     _take_lints(pages)
-    _take_tasks_by_their_headings(pages)
     _take_the_app([page for page in pages if taken(page) or not tests])
+    _take_scripts_for_want_of_checks(pages)
 
 
 def plain_rows(page: Page, *kinds: ActionKind) -> list[DraftRow]:
@@ -30,7 +31,8 @@ def _best_of(pages: list[Page], wanted: Callable[[DraftRow], bool]) -> list[Draf
     """The rows of the first page that has plain ones, or else the least special of any page."""
 
     def drawbacks(row: DraftRow) -> tuple[bool, ...]:
-        return cues.is_under_a_side_heading(row), _is_a_test_in_name_only(row), is_special(row), cues.is_an_aside(row)
+        gravest = cues.is_under_a_side_heading(row), _is_a_test_in_name_only(row), row.command.does("container")
+        return *gravest, is_a_special_suite(row), is_special(row), cues.is_an_aside(row)
 
     rows = [row for page in pages for row in still_in(page) if wanted(row)]
     if not rows:
@@ -51,7 +53,7 @@ def _take_tests(pages: list[Page]) -> list[DraftRow]:
 
 def _is_meant_as_a_test(row: DraftRow) -> bool:
     """Under "Compiling the CSS", `mvn package` runs the tests only in passing."""
-    if cues.is_a_measurement(row):
+    if cues.is_a_measurement(row) or drives_a_running_app(row):
         return False
     return not cues.is_under_a_side_heading(row) or "test" in f"{row.command.text} {row.command.heading.lower()}"
 
@@ -59,7 +61,8 @@ def _is_meant_as_a_test(row: DraftRow) -> bool:
 def _is_a_test_in_name_only(row: DraftRow) -> bool:
     """`make ci` may only install, and `make check` may only lint."""
     behind = {action.kind for action in row.command.actions if action.behind}
-    is_a_task = row.ecosystem in ("tasks", "node") and row.is_for("test") and "test" not in row.command.text
+    is_a_task = row.ecosystem in ("tasks", "node") or (row.tool in ("tox", "nox") and "check" in row.code)
+    is_a_task = is_a_task and row.is_for("test") and "test" not in row.command.text
     return is_a_task and bool(behind) and "test" not in behind
 
 
@@ -106,13 +109,15 @@ def _take_the_app(pages: list[Page]) -> None:
         app.take("It starts the app.")
 
 
-def _take_tasks_by_their_headings(pages: list[Page]) -> None:
-    """A task whose name says nothing, or is mistyped, does what its heading says."""
-    rows = [row for page in pages for row in still_in(page)]
-    done = {purpose for row in taken(rows) for purpose in row.purposes}
-    done_in = {row.section for row in taken(rows) if row.purposes & CHECKS}
-    for row in plain_rows(rows, "unknown"):
-        check = cues.check_named_by(row.command.heading)
-        if check and check not in done and row.section not in done_in and row.tool in RUNNERS:
-            row.take(f"It is the step under “{row.command.heading}”.")
-            done.add(check)
+def _take_scripts_for_want_of_checks(pages: list[Page]) -> None:
+    """Where nothing is known to check the checkout, the project's own scripts in the first section that has some."""
+    if any(row.is_for("serve", "run", *CHECKS) for page in pages for row in taken(page)):
+        return
+    for page in pages:
+        scripts = [row for row in plain_rows(page, "unknown", "run") if is_the_projects_own(row)]
+        scripts = [row for row in scripts if row.command.context.in_block]
+        for row in scripts:
+            if row.section == scripts[0].section:
+                row.take("It runs the project's own script, as the doc tells contributors to.")
+        if scripts:
+            return

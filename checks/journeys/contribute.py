@@ -6,13 +6,14 @@ from checks.journeys.audiences import contributors_rows
 from checks.journeys.checking import Page, plain_rows, take_the_checks
 from checks.journeys.clones import place_the_checkout
 from checks.journeys.dependents import leave_out_dependents
-from checks.journeys.drafts import INSTALLS, DraftRow, still_in, taken
+from checks.journeys.drafts import FETCH_AS_THEY_BUILD, INSTALLS, DraftRow, still_in, taken
 from checks.journeys.exclusions import leave_out_what_cannot_run, leave_out_what_is_for_others
 from checks.journeys.guides import contributors_pages
 from checks.journeys.layout import Layout
 from checks.journeys.library import Library
 from checks.journeys.places import find_places
 from checks.journeys.set_up import in_running_order, leave_out_set_up_for_nothing, set_up_rows, take_what_belongs_with
+from checks.journeys.stated import take_the_docs_word
 from checks.journeys.tutorials.servers import only_watches
 from checks.journeys.variants import earlier_form, leave_out_narrowed_tests
 from checks.model.actions import ActionKind
@@ -36,7 +37,7 @@ def contribute(library: Library, layout: Layout) -> list[DraftRow]:
         row.take("It sets up this checkout.")
     take_the_checks(pages)
     leave_out_set_up_for_nothing(set_up, home)
-    pages = [page for page in pages if taken(page)]
+    pages = [page for page in pages if taken(page)] or [page for page in pages if page][:1]  # To say why not.
     for page in pages:
         take_what_belongs_with(page, [row for other in pages for row in taken(other)])
     steps = [row for page in pages for row in taken(page)]
@@ -50,8 +51,9 @@ def contribute(library: Library, layout: Layout) -> list[DraftRow]:
 
 def _read(path: str, is_all_theirs: bool, library: Library, layout: Layout) -> Page:
     rows = library.rows(path)
+    take_the_docs_word(rows)
     theirs = set(rows) if is_all_theirs else contributors_rows(rows, library)
-    leave_out_what_cannot_run(rows)
+    leave_out_what_cannot_run(rows, library)
     leave_out_what_is_for_others(rows)
     for row in rows:
         if library.installs_the_release(row):
@@ -64,7 +66,7 @@ def _read(path: str, is_all_theirs: bool, library: Library, layout: Layout) -> P
             row.leave_out(_NOT_FOR_A_CONTRIBUTOR[min(row.purposes)])
     leave_out_narrowed_tests(rows)
     take_one_way(rows, library.favoured_tools(path))
-    leave_out_dependents(rows)
+    leave_out_dependents(rows, library)
     place_the_checkout(rows, layout)
     find_places(rows, layout, library, carries=False)
     return rows
@@ -75,6 +77,7 @@ def _page_to_set_up_from(pages: list[Page]) -> Page:
 
     def merit(page: Page) -> tuple[bool, bool, bool]:
         installs = [row for row in still_in(page) if row.purposes & INSTALLS or row.is_for("configure")]
+        installs = [row for row in installs if row.ecosystem not in FETCH_AS_THEY_BUILD]
         return (
             any(not cues.is_an_aside(row) for row in installs),
             bool(plain_rows(page, "test")) and not installs,

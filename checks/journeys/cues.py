@@ -1,7 +1,6 @@
 """What a doc's headings and sentences say about whom a step is for."""
 
 from checks.journeys.drafts import DraftRow
-from checks.model.actions import ActionKind
 from checks.text.rules import Rules
 
 _FOR_OTHERS = Rules(
@@ -17,8 +16,8 @@ _FOR_OTHERS = Rules(
 )
 _FOR_ALL_AFTER_ALL = Rules(
     r"""
-    \b(?:without|no|non|outside(?: of)?)[ -](?:using )?(?:docker|containers?)
-    \b(?:latest|stable) (?:\w+ )*release\b
+    \b(?:without|no|non|outside(?: of)?)[ -](?:using |an? |the )?(?:docker|(?:dev ?)?containers?)
+    \b(?:latest|stable|published) (?:\w+ )*release\b
     \b(?:build\w*|test\w*|develop\w*|install\w*)(?:,| and| &| or| /)
     (?:,| and| &| or| /) (?:build|test|develop)\w*
     """,
@@ -72,12 +71,7 @@ _ANOTHER_WAY = Rules(
 )
 _MEASURES = Rules(r"\b(?:benchmarks?|performance|speed)\b", any_case=True)
 _BROWSERS = Rules(r"\b(?:chrome|chromium|firefox|selenium)\b", any_case=True)
-_A_SERVER = Rules(r"server|localhost|browser|\bport\b|\b(?:start|run)s? (?:the|your) app", any_case=True)
-_CHECK_HEADINGS: dict[ActionKind, Rules] = {
-    "test": Rules(r"\W*(?:run(?:ning)? (?:the |all )?)?(?:unit )?test(?:s|ing)?\W*", any_case=True),
-    "build": Rules(r"\W*(?:build(?:ing)?|compil(?:e|ing))(?: from source)?\W*", any_case=True),
-    "lint": Rules(r"\W*lint(?:ing)?\W*", any_case=True),
-}
+_A_SERVER = Rules(r"serv(?:e|ing)|localhost|browser|\bport\b|\b(?:start|run)s? (?:the|your) app", any_case=True)
 _A_METHOD = Rules(r"\W*(?:(?:\w+ )?(?:using|with|via|without)|option|method|alternative)\b", any_case=True)
 
 
@@ -148,7 +142,3 @@ def names_a_method(heading: str) -> bool:
 
 def speaks_of_a_server(row: DraftRow) -> bool:
     return _A_SERVER.occur_in(row.said)
-
-
-def check_named_by(heading: str) -> ActionKind | None:
-    return next((kind for kind, rules in _CHECK_HEADINGS.items() if rules.cover(heading)), None)

@@ -5,13 +5,19 @@ import re
 
 from checks.journeys import cues
 from checks.journeys.drafts import DraftRow, depends_on, grouped
-from checks.journeys.paths import clone_folder, moves
+from checks.journeys.library import Library
+from checks.journeys.machine import leave_out_what_the_machine_lacks
+from checks.journeys.paths import moves
+from checks.text.rules import Rules
 
 _VARIABLE_SET = re.compile(r"(?m)^\s*(?:export +)?([A-Za-z_]\w*)=\S*\s*(?:#.*)?$|\bexport +([A-Za-z_]\w*)=")
-_A_READERS_FOLDER = re.compile(r"(?i)(?:^|/)(?:my|your|some|path)(?:[-_/]|app|project)|^project(?:[-_]\w+)?$")
+_A_READERS_FOLDER = Rules(
+    r"(?:^|/)(?:my|your|some|path)(?:[-_/]|app|\w*(?:project|package))|^project(?:[-_]\w+)?$", any_case=True
+)
 
 
-def leave_out_dependents(rows: list[DraftRow]) -> None:
+def leave_out_dependents(rows: list[DraftRow], library: Library) -> None:
+    leave_out_what_the_machine_lacks(rows, library)
     for section in grouped(rows, lambda row: row.section):
         _after_a_lost_move(section)
     _without_their_variables(rows)
@@ -47,11 +53,11 @@ def _is_for_good(move: DraftRow) -> bool:
 def _leave_out_a_hopeless_move(row: DraftRow, before: list[DraftRow]) -> None:
     for target in moves(row):
         name = posixpath.basename(target.rstrip("/"))
-        makers = [other for other in before if other.is_for("clone", "scaffold", "fetch") or clone_folder(other)]
+        makers = [other for other in before if other.is_for("clone", "scaffold", "fetch", "account")]
         makers = [other for other in makers if not other.command.leaves_in and name in other.command.text]
         if makers and all(maker.is_out for maker in makers):
             row.leave_out(depends_on(makers[-1]))
-        elif _A_READERS_FOLDER.search(target) and not _is_mentioned(name, row, before):
+        elif _A_READERS_FOLDER.occur_in(target) and not _is_mentioned(name, row, before):
             row.leave_out("It goes into a folder that only the reader has.")
 
 

@@ -17,6 +17,7 @@ RUNNERS = MANAGERS | TASK_RUNNERS
 INSTALLS: frozenset[ActionKind] = frozenset({"install", "install-self"})
 SETS_UP: frozenset[ActionKind] = INSTALLS | {"environment", "activate", "configure", "migrate"}
 CHECKS: frozenset[ActionKind] = frozenset({"build", "test", "lint", "format"})
+FETCH_AS_THEY_BUILD = ("java", "go", "rust")  # Ecosystems whose tests need no install before them.
 
 
 @dataclass(eq=False)
@@ -70,6 +71,8 @@ class DraftRow:
             own = (own - {"unknown"}) | (goals or behind)
         elif own == {"serve"} and not self.starts_a_server and behind & INSTALLS and not behind & {"watch", "run"}:
             own = behind & INSTALLS  # `make dev` may only set up.
+        elif own == {"run"} and not self.tool and behind & INSTALLS and not behind & {"serve", "watch", "run", *CHECKS}:
+            own = behind & INSTALLS  # So may a script whose name says nothing.
         elif own == {"build"} and self.words == (self.tool,):  # A bare `make` does whatever its first target does.
             own = {"help"} if self._only_prints else own | (behind & {"test"})
         if "build" in own:
@@ -87,7 +90,8 @@ class DraftRow:
     @property
     def starts_a_server(self) -> bool:
         """Whether it comes down to a program that listens. A task's name, such as `dev`, promises nothing."""
-        return any(action.kind == "serve" and action.program not in RUNNERS for action in self.command.actions)
+        actions = self.command.actions
+        return any(one.kind == "serve" and (one.program not in RUNNERS or one.ecosystem == "java") for one in actions)
 
     @cached_property
     def called(self) -> list[Invocation]:
@@ -102,6 +106,11 @@ class DraftRow:
     def words(self) -> tuple[str, ...]:
         """Its calls in one spelling, so that `npm run test` repeats `npm test`."""
         return tuple(word for call in self.called for word in (call.program, *call.arguments.split()))
+
+    @property
+    def code(self) -> str:
+        """Its text without the comment beside it."""
+        return self.command.text.partition(" #")[0].strip()
 
     @cached_property
     def tool(self) -> str:

@@ -1,5 +1,7 @@
 """Which of a README's commands someone who tries the published product would type."""
 
+from itertools import takewhile
+
 from checks.discovery.languages import is_code
 from checks.journeys import cues
 from checks.journeys.drafts import CHECKS, SETS_UP, DraftRow, grouped, still_in, taken
@@ -45,6 +47,9 @@ def keep_the_first_examples(rows: list[DraftRow], library: Library) -> None:
         for block in blocks[blocks.index(examples[_MOST_EXAMPLES - 1]) + 1 :]:
             for row in block:
                 row.leave_out(f"It comes after the first {_MOST_EXAMPLES} examples. The page's own journey has it.")
+    for row in takewhile(lambda row: row.purposes == {"prepare"}, reversed(taken(rows))):
+        if not row.step.shown:
+            row.leave_out("It prepares for no later step.")
     for section in reversed(grouped(taken(rows), lambda row: row.section)):
         if any(_is_an_example(row, library) or _is_an_aim(row, library) for row in section):
             return

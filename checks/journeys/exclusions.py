@@ -2,6 +2,8 @@
 
 from checks.journeys import cues
 from checks.journeys.drafts import DraftRow, still_in
+from checks.journeys.library import Library
+from checks.journeys.machine import leave_the_machine_to_the_runner
 from checks.journeys.tutorials.servers import is_a_client, stays_up
 from checks.model.actions import ActionKind
 from checks.model.commands import Hint
@@ -23,8 +25,9 @@ _NOT_A_NEWCOMERS: dict[ActionKind, str] = {
 }
 
 
-def leave_out_what_cannot_run(rows: list[DraftRow]) -> None:
-    for row in rows:
+def leave_out_what_cannot_run(rows: list[DraftRow], library: Library) -> None:
+    leave_the_machine_to_the_runner(rows, library)
+    for index, row in enumerate(rows):
         command = row.command
         if command.risk == "denied":
             row.leave_out(f"It is denylisted ({command.screening.rule}).", "denylisted")
@@ -34,6 +37,8 @@ def leave_out_what_cannot_run(rows: list[DraftRow]) -> None:
             row.leave_out(f"The doc says to skip it. {command.skip_comment}".strip(), "excluded")
         elif row.words[:2] == ("direnv", "allow"):
             row.leave_out("It acts only at a person's next prompt.", "hint")
+        elif row.words == ("deactivate",) and not any(one.is_for("activate") for one in rows[index + 1 :]):
+            row.leave_out("It leaves the environment that the steps run in.")
         for hint, reason in _HINTED.items():
             if hint in command.hints:
                 row.leave_out(reason, "hint")

@@ -48,9 +48,7 @@ def _screened(rows: list[Row], library: Library) -> list[Row]:
     placed = [replace(row.command, starts_in=row.folder) for row in rows]
     screened = []
     for row, command in zip(rows, classify(screen(placed, library.tree, resets_at_headings=False)), strict=True):
-        fetches = command.screening.needs_network or command.screening.preview_needs_network
-        screening = replace(command.screening, needs_network=fetches)
-        row = replace(row, command=replace(command, starts_in=None, screening=screening))
+        row = replace(row, command=replace(command, starts_in=None))
         if command.risk == "denied":
             row = replace(row, skip="denylisted", reason=f"It is denylisted ({command.screening.rule}).")
         elif command.blocked:

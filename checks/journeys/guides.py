@@ -1,32 +1,28 @@
 """Which pages a reader with a purpose would open."""
 
-from functools import lru_cache
 from posixpath import basename, dirname, splitext
 
 from checks.journeys import cues
-from checks.journeys.library import Library
-from checks.repository.trees import Unreadable
+from checks.journeys.library import Library, name_of
 from checks.text.rules import Rules
 
 _MOST_PAGES = 8
 _ABOUT_CONTRIBUTING = Rules(
     r"contribut|\bdevelop|\bhack|\bbuild|\btest(?:s|ing)\b|\bset(?:ting)?[ _-]?up\b|from.source|\bdev\b", any_case=True
 )
-_CONTRIBUTORS_FOLDER = Rules(r"contribut\w+|develop(?:ment|ers?|ing)?|dev|hacking", any_case=True)
+_CONTRIBUTORS_FOLDER = Rules(r"contrib\w*|develop(?:ment|ers?|ing)?|dev|hacking", any_case=True)
 _A_GUIDES_START = Rules(r"set ?up|start|basics|environment|build|test|develop|code|pull|workflow|index", any_case=True)
-_ABOUT_STARTING = Rules(r"install|quick.?start|get(?:ting)?.started|first.steps", any_case=True)
-_DOCS_FOLDERS = {"", ".github", "doc", "docs", "en", "source", "src", "content", "dev", "about", "community", "project"}
 
 
 def contributors_pages(library: Library) -> dict[str, bool]:
     """The likeliest first, each with whether all of it speaks to contributors."""
     readme = [library.readme] if library.readme else []
-    guides = [path for path, kind in library.kinds.items() if kind == "contributing" and _is_central(path, library)]
+    guides = [path for path, kind in library.kinds.items() if kind == "contributing" and library.is_central(path)]
     guides = _without_users_guides(guides)
     agents = [path for path, kind in library.kinds.items() if kind == "agents" and dirname(path) in ("", ".github")]
-    building = [path for path, kind in library.kinds.items() if kind == "install" and _is_central(path, library)]
+    building = [path for path, kind in library.kinds.items() if kind == "install" and library.is_central(path)]
     building = [path for path in building if "tutorial" not in path]  # There, readers install their own project.
-    linked = [target for path in (*guides[:3], *readme) for target in _linked(library, path, _ABOUT_CONTRIBUTING)]
+    linked = [target for path in (*guides[:3], *readme) for target in library.linked_from(path, _ABOUT_CONTRIBUTING)]
     pages = dict.fromkeys(guides[:3], True)
     for path in (*linked, *_in_a_contributors_folder(library)):
         if _speaks_to_contributors(path, library):
@@ -37,18 +33,10 @@ def contributors_pages(library: Library) -> dict[str, bool]:
     return dict(list(pages.items())[:_MOST_PAGES])
 
 
-@lru_cache(maxsize=1)  # Every page of a site asks, and the answer looks at every page.
-def users_pages(library: Library) -> list[str]:
-    readme = [library.readme] if library.readme else []
-    linked = [target for path in readme for target in _linked(library, path, _ABOUT_STARTING)]
-    named = [path for path in library.kinds if _ABOUT_STARTING.start(basename(path)) and _is_central(path, library)]
-    return list(dict.fromkeys((*readme, *linked, *named)))[:4]
-
-
 def install_pages_for(path: str, library: Library) -> list[str]:
     """Where the reader of a page would have installed the product: the page before it in its guide comes first."""
     beside = [other for other in library.install_pages if dirname(other) == dirname(path) != ""]
-    pages = dict.fromkeys((*beside, *users_pages(library), *library.install_pages[:2]))
+    pages = dict.fromkeys((*beside, *library.users_pages, *library.install_pages[:2]))
     return [page for page in pages if page != path]
 
 
@@ -58,36 +46,10 @@ def _in_a_contributors_folder(library: Library) -> list[str]:
         path
         for path in library.kinds
         if _CONTRIBUTORS_FOLDER.cover(basename(dirname(path)))
-        and _is_central(dirname(path), library)
-        and not cues.is_about_another_job(_stem(path))
+        and library.is_central(dirname(path))
+        and not cues.is_about_another_job(name_of(path))
     ]
-    return sorted(pages, key=lambda path: not _A_GUIDES_START.occur_in(_stem(path)))
-
-
-def _stem(path: str) -> str:
-    return splitext(basename(path))[0].replace("_", " ").replace("-", " ")
-
-
-def _linked(library: Library, path: str, about: Rules) -> list[str]:
-    try:
-        links = library.pages.links(path)
-    except Unreadable:
-        return []
-    return [
-        link.target
-        for link in links
-        if link.target in library.kinds
-        and link.target != library.readme
-        and about.occur_in(f"{link.text} {basename(link.target)}")
-        and not cues.is_about_another_job(_stem(link.target))
-    ]
-
-
-def _is_central(path: str, library: Library) -> bool:
-    """Whether it is a doc of the whole repository, and not of one of its parts."""
-    folders = dirname(path).lower().split("/")
-    is_on_the_site = folders[0] in ("doc", "docs", "website", "site") and "content" not in folders[3:]
-    return is_on_the_site or set(folders) <= _DOCS_FOLDERS | {library.repo.lower()}
+    return sorted(pages, key=lambda path: not _A_GUIDES_START.occur_in(name_of(path)))
 
 
 def _without_users_guides(guides: list[str]) -> list[str]:

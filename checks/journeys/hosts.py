@@ -31,7 +31,7 @@ def network_for(rows: Sequence[Row], options: Options, journey: Journey | None) 
         raise CountersignError(f"The network can't be both {mode} and limited to some hosts. Choose one of the two.")
     if options.network is not None:
         return options.network, None
-    fetching = [row for row in rows if row.skip is None and _fetches(row, is_journey)]
+    fetching = [row for row in rows if row.skip is None and fetches(row, is_journey=is_journey)]
     if not (is_asked_for or (is_journey and fetching)):
         return bool(fetching), None
     hosts = {written(destinations_of(host)[0]) for host in options.hosts}
@@ -40,7 +40,7 @@ def network_for(rows: Sequence[Row], options: Options, journey: Journey | None) 
     return True, tuple(sorted(hosts.union(*(_REDIRECTS.get(host, ()) for host in hosts))))
 
 
-def _fetches(row: Row, is_journey: bool) -> bool:
+def fetches(row: Row, *, is_journey: bool) -> bool:
     screening = row.command.screening
     return screening.needs_network or row.step.needs_network or (is_journey and screening.preview_needs_network)
 

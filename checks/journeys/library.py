@@ -1,25 +1,40 @@
 """The docs of one repository, as journeys draw on them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
-from posixpath import basename, dirname
+from posixpath import basename, dirname, splitext
 
 from checks.discovery.catalogue import DOC_ENDINGS, DocKind, catalogue
 from checks.discovery.pages import Pages
+from checks.journeys import cues
 from checks.journeys.drafts import DraftRow
 from checks.journeys.releases import fetches_the_release
 from checks.journeys.rereading import reread
 from checks.model.commands import Command
+from checks.model.journeys import Journey
+from checks.model.rows import Row
 from checks.project.project import Project
 from checks.repository.trees import Unreadable
 from checks.screen.screening import screen
+from checks.text.rules import Rules, names
 from checks.tools.classifying import classify
+
+Equip = Callable[[Journey], Journey]
+_ABOUT_STARTING = Rules(r"install|quick.?start|get(?:ting)?.started|first.steps", any_case=True)
+_SITE_FOLDERS = names("doc docs documentation website site www guide")
+_DOCS_FOLDERS = names(".github .gitlab doc docs en source src content dev about community project")
+
+
+def name_of(path: str) -> str:
+    """A page's file name, as words."""
+    return splitext(basename(path))[0].replace("_", " ").replace("-", " ")
 
 
 class Library:
-    def __init__(self, project: Project, pages: Pages, screened: Iterable[Command] = ()) -> None:
-        """`screened` are commands that were screened from the root already, and need not be again."""
+    def __init__(self, project: Project, pages: Pages, equip: Equip, screened: Iterable[Command] = ()) -> None:
+        """`equip` adds what the runner would provide. `screened` were screened from the root, and need not be again."""
+        self.equip = equip
         self.project, self.tree = project, project.tree
         self.repo = pages.reading.repo.rpartition("/")[2]
         self.pages = pages
@@ -41,6 +56,34 @@ class Library:
     @cached_property
     def install_pages(self) -> list[str]:
         return [path for path in self.kinds if basename(path).lower().lstrip("0123456789-_.").startswith("install")]
+
+    @cached_property
+    def users_pages(self) -> list[str]:
+        """The README, and the first few about getting started."""
+        readme = [self.readme] if self.readme else []
+        linked = [target for path in readme for target in self.linked_from(path, _ABOUT_STARTING)]
+        named = [path for path in self.kinds if _ABOUT_STARTING.start(basename(path)) and self.is_central(path)]
+        return list(dict.fromkeys((*readme, *linked, *named)))[:4]
+
+    def linked_from(self, path: str, about: Rules) -> list[str]:
+        try:
+            links = self.pages.links(path)
+        except Unreadable:
+            return []
+        return [
+            link.target
+            for link in links
+            if link.target in self.kinds
+            and link.target != self.readme
+            and about.occur_in(f"{link.text} {basename(link.target)}")
+            and not cues.is_about_another_job(name_of(link.target))
+        ]
+
+    def is_central(self, path: str) -> bool:
+        """Whether it is a doc of the whole repository, and not of one of its parts."""
+        folders = dirname(path).lower().split("/")
+        is_on_the_site = folders[0] in _SITE_FOLDERS and "content" not in folders[3:]
+        return is_on_the_site or set(folders) <= {"", self.repo.lower(), *_DOCS_FOLDERS}
 
     def rows(self, path: str) -> list[DraftRow]:
         """The page's rows, all open. A page that can't be read has none, and leaves a notice."""
@@ -65,6 +108,10 @@ class Library:
             replace(command, screening=one.screening, blocked=one.blocked, actions=one.actions)
             for command, one in zip(commands, known, strict=True)
         )
+
+    def alone(self, row: DraftRow) -> Journey:
+        """The journey of this one row, with what the runner would provide for it."""
+        return self.equip(Journey("", (Row(row.command, folder=self.home_of(row.page)),)))
 
     def home_of(self, path: str) -> str:
         """Where the reader of a page stands at first: beside it, if it is the doc of a part of the repository."""

@@ -2,11 +2,17 @@
 
 import re
 
-from checks.journeys.drafts import INSTALLS, SETS_UP, DraftRow, still_in, taken
+from checks.journeys.drafts import INSTALLS, DraftRow, still_in, taken
 from checks.journeys.guides import contributors_pages, install_pages_for
 from checks.journeys.layout import EMPTY_FOLDER, Layout
 from checks.journeys.library import Library
-from checks.journeys.page import calls_the_program_by_name, choose_among, installs_off_the_path, walk
+from checks.journeys.page import (
+    calls_the_program_by_name,
+    choose_among,
+    installs_off_the_path,
+    walk,
+    with_the_install_first,
+)
 from checks.journeys.places import find_places
 from checks.journeys.set_up import set_up_rows
 from checks.journeys.use import install_from, leave_out_what_lacks_the_product, left_in
@@ -27,7 +33,7 @@ def follow_a_page(path: str, library: Library, layout: Layout) -> list[DraftRow]
             borrowed = _set_up_for(rows, library, layout)
     elif is_a_users and _installs_only_the_library(rows, library):
         borrowed = install_from(install_pages_for(path, library), library, layout, on_the_path=True)
-    rows = _with_the_install_first(rows, library)
+    rows = with_the_install_first(rows, library)
     may_provide_it = any(row.is_for("build", "prepare", "activate") for row in still_in(rows))
     if is_a_users and not (borrowed or may_provide_it or _sets_itself_up(rows, library)):
         leave_out_what_lacks_the_product(rows, library)
@@ -48,22 +54,6 @@ def _starts_by_fetching_the_product(rows: list[DraftRow], library: Library) -> b
     """`npx widget` needs no install, and no checkout."""
     actions = (action for row in still_in(rows)[:1] for action in row.command.own_actions)
     return any(action.tool in FETCHING_WRAPPERS and library.is_own_program(action.program) for action in actions)
-
-
-def _with_the_install_first(rows: list[DraftRow], library: Library) -> list[DraftRow]:
-    """Many a README opens with an example, and says how to install further down."""
-    steps = still_in(rows)
-    install = next(
-        (row for row in steps if row.is_for("install-published") and library.installs_the_release(row)), None
-    )
-    if install is None or any(
-        row.purposes & SETS_UP or row.is_for("scaffold") for row in steps[: steps.index(install)]
-    ):
-        return rows
-    first = next((row for row in steps if row is install or not row.is_for("prepare", "inspect", "fetch")), install)
-    others = [row for row in rows if row is not install]
-    position = rows.index(first)
-    return [*others[:position], install, *others[position:]]
 
 
 def _sets_itself_up(rows: list[DraftRow], library: Library) -> bool:
@@ -140,8 +130,7 @@ def _names_of(row: DraftRow) -> set[str]:
     """Its text, its id, and each section that holds it."""
     command = row.command
     sections = {spelling for anchor in _anchors(row) for spelling in (f"{row.page}#{anchor}", f"#{anchor}")}
-    uncommented = command.text.partition(" #")[0].strip()
-    return {command.text, uncommented, command.id, row.page, *sections, *command.context.headings}
+    return {command.text, row.code, command.id, row.page, *sections, *command.context.headings}
 
 
 def _anchors(row: DraftRow) -> set[str]:

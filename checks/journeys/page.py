@@ -6,10 +6,11 @@ from checks.journeys import cues
 from checks.journeys.alternatives import take_one_way
 from checks.journeys.clones import place_the_checkout
 from checks.journeys.dependents import leave_out_dependents
-from checks.journeys.drafts import DraftRow, still_in
+from checks.journeys.drafts import INSTALLS, SETS_UP, DraftRow, still_in
 from checks.journeys.exclusions import leave_out_what_cannot_run, leave_out_what_is_for_others
 from checks.journeys.layout import Layout
 from checks.journeys.library import Library
+from checks.journeys.paths import folders_made, moves
 from checks.journeys.places import find_places
 from checks.journeys.variants import leave_out_narrowed_tests, leave_out_repeats
 
@@ -18,7 +19,7 @@ def choose_among(rows: list[DraftRow], library: Library, *, is_named: bool = Fal
     """Leaves out what a reader would pass over. Sections that somebody named are followed whatever their headings."""
     if not rows:
         return
-    leave_out_what_cannot_run(rows)
+    leave_out_what_cannot_run(rows, library)
     if not is_named:
         leave_out_what_is_for_others(rows)
     for row in rows:
@@ -32,7 +33,7 @@ def choose_among(rows: list[DraftRow], library: Library, *, is_named: bool = Fal
         leave_out_narrowed_tests(rows)
     take_one_way(rows, _favoured_tools(rows, library))
     _take_one_release(rows, library)
-    leave_out_dependents(rows)
+    leave_out_dependents(rows, library)
 
 
 def _favoured_tools(rows: list[DraftRow], library: Library) -> list[str]:
@@ -49,6 +50,29 @@ def walk(rows: list[DraftRow], library: Library, layout: Layout, reason: str, st
     leave_out_repeats(rows)
     for row in rows:
         row.take(reason)
+
+
+def with_the_install_first(rows: list[DraftRow], library: Library) -> list[DraftRow]:
+    """Many a README shows the product off before it says how to get it."""
+    steps = still_in(rows)
+    install = next(
+        (row for row in steps if row.is_for("install-published") and library.installs_the_release(row)), None
+    )
+    if install is None:
+        return rows
+    earlier = steps[: steps.index(install)]
+    first_use = next((row for row in earlier if not makes_room(row) and not row.is_for("inspect", "fetch")), None)
+    if first_use is None or any(row.is_for("scaffold", *INSTALLS) for row in earlier):
+        return rows
+    start = rows.index(first_use)
+    section = [row for row in rows[start:] if row.section == install.section]
+    moved = [row for row in section if makes_room(row) or row.block == install.block != first_use.block]
+    return [*rows[:start], *moved, *(row for row in rows[start:] if row not in moved)]
+
+
+def makes_room(row: DraftRow) -> bool:
+    """Whether it installs, or gets a place or an environment ready for that."""
+    return row.is_for("install-published", "install-toolchain", *SETS_UP) or bool(moves(row) or folders_made(row))
 
 
 def installs_off_the_path(row: DraftRow) -> bool:

@@ -14,9 +14,9 @@ def paths_named(row: DraftRow) -> list[str]:
     for invocation in row.called:
         call = invocation.call
         words = [call.path] if invocation.is_local else []
-        words += [word for word in call.args if "/" in word or "." in word or call.program in ("cd", "pushd")]
+        words += [word for word in call.args if "/" in word or "." in word or call.goes_to]
         found += [word for word in words if _PATH.fullmatch(word) and word.strip("./")]
-        if call.program in ("cd", "pushd"):
+        if call.goes_to:
             break
     return found
 
@@ -25,12 +25,8 @@ def moves(row: DraftRow) -> list[str]:
     """Where each `cd` that outlasts it goes. `-` is back."""
     if row.command.text.lstrip().startswith("("):
         return []
-    calls = [call for call in row.calls if not call.wrappers]
-    return [
-        "-" if call.program == "popd" else (call.args or ("~",))[-1]
-        for call in calls
-        if call.program in ("cd", "pushd", "popd")
-    ]
+    calls = [call for call in row.calls if not call.wrappers and call.program in ("cd", "pushd", "popd")]
+    return [call.goes_to or ("-" if call.program == "popd" else "~") for call in calls]
 
 
 def folders_made(row: DraftRow) -> list[str]:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,6 +22,7 @@ _NAMES_A_FOLDER = re.compile(
     re.I,
 )
 _A_PATH_AS_CODE = re.compile(r"`/?([\w./-]+)`")
+_ANYWHERE = {"prepare", "environment", "activate", "install-toolchain", "install-published", "help"}
 _NEARBY = 8  # Passages.
 
 
@@ -30,7 +32,8 @@ def find_places(rows: list[DraftRow], layout: Layout, library: Library, *, start
         return
     home = start or layout.resolve(layout.root, library.home_of(rows[0].page))
     walk = _Walk(rows, layout, library, carries, home, home)
-    for row in rows:
+    for index, row in enumerate(rows):
+        walk.ahead = rows[index:]
         if row.command.leaves_in is not None:
             walk.through_the_clone(row)
         elif not row.is_out:
@@ -45,6 +48,7 @@ class _Walk:
     carries: bool
     home: str  # Where a section starts afresh.
     place: str
+    ahead: Sequence[DraftRow] = ()  # From the row that is being placed on.
     last: DraftRow | None = None
     came_from: str = ""
     has_worked_in_the_checkout: bool = False
@@ -56,7 +60,7 @@ class _Walk:
         self.last = row
 
     def through(self, row: DraftRow) -> None:
-        if self._starts_outside_the_checkout(row):
+        if self._starts_outside_the_checkout():
             self.home = self.place = EMPTY_FOLDER
         elif self._comes_before_the_clone(row):
             self.place = posixpath.dirname(self.layout.root)
@@ -72,20 +76,20 @@ class _Walk:
             self.has_worked_in_the_checkout = True
         self.last = row
 
-    def _starts_outside_the_checkout(self, row: DraftRow) -> bool:
+    def _starts_outside_the_checkout(self) -> bool:
         """A user of the published package has no checkout. Any `mkdir` and `cd` before it then belong outside too."""
         if self.has_worked_in_the_checkout or self.home == EMPTY_FOLDER:
             return False
-        ahead = still_in(self.rows[self.rows.index(row) :])
-        first = next(
-            (one for one in ahead if self.library.installs_the_release(one) or not _only_makes_room(one)), None
-        )
+        first = next((row for row in self.ahead if not row.is_out and self._tells_where_to_start(row)), None)
         return first is not None and (first.is_for("scaffold") or self.library.installs_the_release(first))
+
+    def _tells_where_to_start(self, row: DraftRow) -> bool:
+        return not row.purposes <= _ANYWHERE or self.library.installs_the_release(row)
 
     def _comes_before_the_clone(self, row: DraftRow) -> bool:
         if self.last and self.last.section == row.section:
             return False
-        later = (other for other in self.rows[self.rows.index(row) :] if other.section == row.section)
+        later = (other for other in self.ahead if other.section == row.section)
         return any(other.command.leaves_in and clone_folder(other) is not None for other in later)
 
     def _may_start_elsewhere(self, row: DraftRow) -> bool:
@@ -140,7 +144,7 @@ class _Walk:
     def _stays(self, row: DraftRow) -> bool:
         if self.last and self.last.command.leaves_in == "..":  # A doc may take the `cd` into its clone for granted.
             name = re.escape(posixpath.basename(self.layout.root))
-            ahead = [other for other in self.rows[self.rows.index(row) :] if other.section == row.section]
+            ahead = [other for other in self.ahead if other.section == row.section]
             return any(re.search(rf"[ /]{name}/|\./{name}\b", other.command.text) for other in still_in(ahead))
         if self.last is None or self.last.section == row.section or self.carries:
             return True
@@ -163,7 +167,7 @@ class _Walk:
     def _evidence(self, row: DraftRow, place: str) -> int:
         """How much of what the rest of its block needs is there. A folder that a step made may hold anything."""
         found = 0
-        for other in still_in(self.rows[self.rows.index(row) :]):
+        for other in still_in(self.ahead):
             if other.block != row.block:
                 break
             is_unknown = not self.layout.is_tracked(place) and place != posixpath.dirname(self.layout.root)
@@ -175,7 +179,3 @@ class _Walk:
             if other.tool and other.is_for("install", "build", "test", "lint", "serve", "unknown"):
                 found += self.layout.has_a_file_for(place, other.ecosystem, other.tool) or is_unknown
         return found
-
-
-def _only_makes_room(row: DraftRow) -> bool:
-    return row.purposes <= {"prepare", "environment", "activate", "install-toolchain", "install-published", "help"}

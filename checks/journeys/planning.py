@@ -3,6 +3,8 @@
 import posixpath
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 from checks.discovery.catalogue import matching
 from checks.errors import CountersignError
@@ -20,13 +22,18 @@ from checks.model.journeys import BEST, DECLARED, Journey
 from checks.model.plans import Plan, Reading
 from checks.project.settings_file import JourneySettings, SettingsFile, suggestion
 
-_BUILT_IN: dict[str, Callable[[Library, Layout], list[DraftRow]]] = {"contribute": contribute, "use": use}
-Equip = Callable[[Journey], Journey]
+
+class _Recipe(NamedTuple):
+    choose: Callable[[Library, Layout], list[DraftRow]]
+    shorten: Callable[[list[DraftRow], Library], None] | None = None  # Once it is known which steps can run.
 
 
-def with_journeys(plan: Plan, reading: Reading, settings: SettingsFile, library: Library, equip: Equip) -> Plan:
-    """`equip` adds what the runner would provide. Raises `CountersignError` for a name that matches nothing."""
-    planner = _Planner(plan, settings, library, equip)
+_BUILT_IN = {"contribute": _Recipe(contribute), "use": _Recipe(use, keep_the_first_examples)}
+
+
+def with_journeys(plan: Plan, reading: Reading, settings: SettingsFile, library: Library) -> Plan:
+    """Raises `CountersignError` for a name that matches nothing."""
+    planner = _Planner(plan, settings, library)
     default = planner.name_for_the_default()
     asked = [planner.resolved(name) for name in reading.journeys if name not in (BEST, DECLARED)]
     offered = [*settings.journeys, *_BUILT_IN, *planner.pages_of_the_settings()] if reading.offer_journeys else []
@@ -60,8 +67,8 @@ def _has_steps(journey: Journey) -> bool:
 
 
 class _Planner:
-    def __init__(self, plan: Plan, settings: SettingsFile, library: Library, equip: Equip) -> None:
-        self._settings, self._library, self._equip = settings, library, equip
+    def __init__(self, plan: Plan, settings: SettingsFile, library: Library) -> None:
+        self._settings, self._library = settings, library
         self._declares_any = any(one.tier == "declared" and not one.hints for one in plan.commands)
         self._planned: dict[str, Journey] = {}
 
@@ -113,18 +120,16 @@ class _Planner:
     def _plan(self, name: str) -> Journey:
         chosen = self._settings.journeys.get(name, JourneySettings())
         layout = Layout(self._library.project, self._library.repo)
+        recipe = _BUILT_IN.get(name) or _Recipe(partial(follow_a_page, name))
         if chosen.follow:
-            draft = follow_the_settings(name, self._settings, self._library, layout)
-        elif name in _BUILT_IN:
-            draft = _BUILT_IN[name](self._library, layout)
-            leave_out_what_is_skipped(draft, chosen.skip)
-        else:
-            draft = follow_a_page(name, self._library, layout)
+            recipe = _Recipe(partial(follow_the_settings, name, self._settings))
+        draft = recipe.choose(self._library, layout)
         if chosen.skip:
+            leave_out_what_is_skipped(draft, chosen.skip)
             refuse_unknown_skips(name, self._settings, draft)
         add_steps(draft, self._library, layout)
-        if name == "use" and not chosen.follow:
-            keep_the_first_examples(draft, self._library)
+        if recipe.shorten:
+            recipe.shorten(draft, self._library)
         docs = tuple(dict.fromkeys(row.page for row in draft))
         journey = Journey(
             name,
@@ -136,4 +141,4 @@ class _Planner:
             strict_output=chosen.strict_output,
             notices=tuple(notice for doc in docs for notice in self._library.pages.read(doc).notices),
         )
-        return self._equip(journey) if _has_steps(journey) else journey
+        return self._library.equip(journey) if _has_steps(journey) else journey

@@ -1,7 +1,7 @@
 """The steps that the others stand on, and the order of running."""
 
 from checks.journeys import cues
-from checks.journeys.drafts import CHECKS, INSTALLS, SETS_UP, DraftRow, grouped, still_in, taken
+from checks.journeys.drafts import CHECKS, FETCH_AS_THEY_BUILD, INSTALLS, SETS_UP, DraftRow, grouped, still_in, taken
 from checks.journeys.tutorials.servers import stays_up
 from checks.journeys.variants import earlier_form, is_special
 from checks.project.names import gives
@@ -37,13 +37,14 @@ def leave_out_set_up_for_nothing(set_up: list[DraftRow], page: list[DraftRow]) -
         after = [other for other in taken(page[index:]) if other.section == row.section and other not in set_up]
         if row.ecosystem == "":  # A script that sets something up is for more than a lint.
             after = [other for other in after if not other.purposes <= {"lint", "format"}]
-        if has_begun and is_set_up and not after:
+        alike = [other for other in taken(page) if other.ecosystem == row.ecosystem != "tasks"]
+        is_the_only_one = bool(row.ecosystem and alike[1:]) and not any(map(_has_its_dependencies, set(alike) - {row}))
+        if has_begun and is_set_up and not (after or is_the_only_one):
             row.leave_out("It sets up for steps that this journey doesn't take.")
 
 
 def _has_its_dependencies(step: DraftRow) -> bool:
-    """Maven and Gradle fetch them as they build."""
-    return bool(step.purposes & INSTALLS) or step.command.does("install") or step.ecosystem == "java"
+    return bool(step.purposes & INSTALLS) or step.command.does("install") or step.ecosystem in FETCH_AS_THEY_BUILD
 
 
 def _is_for_a_side_job(row: DraftRow, page: list[DraftRow]) -> bool:

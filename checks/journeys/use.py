@@ -3,15 +3,21 @@
 from checks.journeys.audiences import contributors_rows
 from checks.journeys.drafts import SETS_UP, DraftRow, still_in, taken
 from checks.journeys.examples import leave_out_what_is_no_example, runs_the_product
-from checks.journeys.guides import users_pages
 from checks.journeys.layout import EMPTY_FOLDER, Layout
 from checks.journeys.library import Library
-from checks.journeys.page import choose_among, installs_off_the_path, lacks_a_project, walk
-from checks.journeys.paths import folders_made, moves, paths_named
+from checks.journeys.page import (
+    choose_among,
+    installs_off_the_path,
+    lacks_a_project,
+    makes_room,
+    walk,
+    with_the_install_first,
+)
+from checks.journeys.paths import paths_named
 
 
 def use(library: Library, layout: Layout) -> list[DraftRow]:
-    pages = users_pages(library)
+    pages = library.users_pages
     if not pages:
         return []
     rows = _for_users(pages[0], library)
@@ -23,26 +29,20 @@ def use(library: Library, layout: Layout) -> list[DraftRow]:
         leave_out_what_lacks_the_product(rows, library)
     if any(library.installs_the_release(row) for row in still_in([*install, *rows])):
         leave_out_what_is_no_example(rows, library)
-        rows = _with_the_install_first(rows, library)
+        _leave_out_what_leads_to_other_installs(rows, library)
+        rows = with_the_install_first(rows, library)
     walk(rows, library, layout, "It is one of the doc's steps for a new user.", start=left_in(install))
     _leave_out_work_on_the_readers_project(rows, library)
     return [*install, *rows]
 
 
-def _with_the_install_first(rows: list[DraftRow], library: Library) -> list[DraftRow]:
-    """A README may show the product off before it says how to get it."""
+def _leave_out_what_leads_to_other_installs(rows: list[DraftRow], library: Library) -> None:
     install = next((row for row in still_in(rows) if library.installs_the_release(row)), None)
-    if not install:
-        return rows
-    section = [row for row in rows if row.section == install.section]
-    for row in still_in(section[: section.index(install)]):
-        makes_room = row.is_for("install-published", "install-toolchain", *SETS_UP) or moves(row) or folders_made(row)
-        if row.block != install.block and not makes_room:
+    if install is None:
+        return
+    for row in still_in(rows[: rows.index(install)]):
+        if row.section == install.section and row.block != install.block and not makes_room(row):
             row.leave_out("It belongs with another way to install the product.")
-    earlier = still_in(rows[: rows.index(section[0])])
-    if not any(runs_the_product(row, library) or row.is_for("run") for row in earlier):
-        return rows
-    return [*section, *(row for row in rows if row not in section)]
 
 
 def _leave_out_work_on_the_readers_project(rows: list[DraftRow], library: Library) -> None:

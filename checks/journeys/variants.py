@@ -4,11 +4,14 @@ from checks.journeys import cues
 from checks.journeys.drafts import CHECKS, DraftRow, still_in
 from checks.text.rules import Rules
 
-_A_SPECIAL_SUITE = Rules(
-    r"e2e|end.to.end|integration|browser|playwright|cypress|acceptance|cov(?:er(?:age)?)?\b|snapshot|update|debug"
-    r"|\bui\b|slow|nightly|miri|--cfg\b|--target\b|--open\b|\bpre-commit\b|[-: ]fix\b| [A-Z][A-Z_]{3,}(?: |$)|--write\b"
-    r"|^javac |doctest|devbox|stress|gatling|audit|vuln|-e ?\w*\d[\w.-]*,\w*\d"
-)
+_DRIVES_A_RUNNING_APP = Rules(r"playwright|cypress|selenium|postman|newman|gatling")
+_A_SPECIAL_SUITE = Rules(r"""
+    e2e|end.to.end|integration|browser|acceptance|\bui\b|slow|stress|doctest
+    cov(?:er(?:age)?)?\b|debug|nightly|miri|--cfg\b|--target\b|--open\b|audit|vuln|devbox|^javac[ ]
+    snapshot|update|UPDATE|\bpre-commit\b|[-: ]fix\b|--write\b  # These rewrite what they check.
+    [ ][A-Z][A-Z_]{3,}(?: |$)  # A word in capitals stands for one of the reader's.
+""")
+_SEVERAL_VERSIONS = Rules(r"-e ?\w*\d[\w.-]*,\w*\d")
 _MATRIX_RUNNERS = ("tox", "nox")
 
 
@@ -34,9 +37,16 @@ def is_special(row: DraftRow) -> bool:
     """Whether it asks more of a machine than the everyday check does, or rewrites what it checks."""
     words = [word for word in row.words if word not in ("r", "run", "p", "run-parallel")]
     runs_every_environment = bool(words) and words[-1] in _MATRIX_RUNNERS
-    if runs_every_environment or (row.is_for("test") and cues.needs_a_browser(row)):
-        return True
-    return _A_SPECIAL_SUITE.occur_in(row.command.text.partition(" #")[0])
+    return runs_every_environment or _SEVERAL_VERSIONS.occur_in(row.code) or is_a_special_suite(row)
+
+
+def is_a_special_suite(row: DraftRow) -> bool:
+    needs_a_browser = row.is_for("test") and cues.needs_a_browser(row)
+    return needs_a_browser or drives_a_running_app(row) or _A_SPECIAL_SUITE.occur_in(row.code)
+
+
+def drives_a_running_app(row: DraftRow) -> bool:
+    return _DRIVES_A_RUNNING_APP.occur_in(row.code)
 
 
 def earlier_form(row: DraftRow, others: list[DraftRow]) -> DraftRow | None:
@@ -47,10 +57,17 @@ def earlier_form(row: DraftRow, others: list[DraftRow]) -> DraftRow | None:
         if (
             _spells_out(row, other)
             or other.words == row.words
+            or _is_an_install_retold(row, other)
             or (row.purposes & other.purposes & (CHECKS | {"serve"}) and _varies(row, other))
         ):
             return other
     return None
+
+
+def _is_an_install_retold(row: DraftRow, other: DraftRow) -> bool:
+    """A remark in the text gives the same install with further options."""
+    operands = [[word for word in one.words if not word.startswith("-")] for one in (row, other)]
+    return row.is_for("install") and not row.command.context.in_block and operands[0] == operands[1]
 
 
 def _spells_out(row: DraftRow, task: DraftRow) -> bool:

@@ -28,12 +28,10 @@ def with_journeys_asked_for(plan: Plan, reading: Reading, project: Project, page
     from checks.toolchains.needs.equipping import equip
     from checks.toolchains.needs.wanted import wanted_by
 
-    library = Library(project, pages, plan.commands)
-
     def equipped(journey: Journey) -> Journey:
         return equip(journey, pages, project, wanted_by(settings, journey.name))
 
-    plan = with_journeys(plan, reading, settings, library, equipped)
+    plan = with_journeys(plan, reading, settings, Library(project, pages, equipped, plan.commands))
     followed = [pages.read(doc) for journey in plan.journeys for doc in journey.docs]
     texts = {path: text for page in followed for path, text in ({page.path: page.text} | dict(page.included)).items()}
     return replace(plan, files={**texts, **plan.files})

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from checks.discovery import introductions
 from checks.discovery.passages import Passage, Prose
+from checks.journeys import cues
 from checks.journeys.drafts import DraftRow
 from checks.model.hosts import THIS_MACHINE
 from checks.text.rules import Rules, names
@@ -32,7 +33,6 @@ _TAKES_A_PORT = re.compile(
 )
 _CHANGES_DATA = re.compile(r"\b(?:POST|PUT|PATCH|DELETE)\b| (?:-d|-F|-T|--data\S*|--json|--form)\b")
 _SAYS_WATCH = Rules(r"\bwatch(?:es|ing|er)?\b", any_case=True)
-_SAYS_SERVER = Rules(r"serv(?:e|ing)|localhost|\bport\b|browser", any_case=True)
 
 
 def only_watches(row: DraftRow) -> bool:
@@ -47,7 +47,7 @@ def only_watches(row: DraftRow) -> bool:
         return False
     if row.command.does("watch"):
         return True
-    return _SAYS_WATCH.occur_in(row.said) and not _SAYS_SERVER.occur_in(row.said)
+    return _SAYS_WATCH.occur_in(row.said) and not cues.speaks_of_a_server(row)
 
 
 def stays_up(row: DraftRow) -> bool:

@@ -53,7 +53,7 @@ COMMANDS = (
     pinned("lint", "poetry check", _PROJECTS, r"check(?: [-.].*)?$"),
     pinned("lint", "uv lock --check", "uv", "lock --check"),
     pinned("lint", "python manage.py check", "python", r"(?:\S*/)?(?:setup|manage)\.py check"),
-    Does("lint", "twine check dist/*", "twine rye", "check|lint"),
+    Does("lint", "twine check dist/*", "twine rye manage.py", "check|lint"),
     Does("lint", "pycodestyle .", "pycodestyle pydocstyle pyflakes basedpyright pyre"),
     pinned("build", "python -m build", "build"),
     pinned("build", "uv build", "uv maturin", "build"),
