@@ -3,13 +3,16 @@
 from checks.journeys import cues
 from checks.journeys.drafts import DraftRow, still_in, taken
 from checks.journeys.variants import is_special
+from checks.text.rules import names
 
 _SIGNS_OF_DOCS = ("docs", "html", "sphinx", "book", "hugo", "jekyll", "preview")
+_DATABASES = names("postgres mysqld mariadbd redis-server mongod memcached")
 
 
 def server_among(rows: list[DraftRow]) -> DraftRow | None:
     """Beside other checks, only one that surely listens: a library's `npm run dev` is more often a compiler."""
     servers = [row for row in still_in(rows) if row.is_for("serve") and not _serves_a_side_job(row, rows)]
+    servers = [row for row in servers if _DATABASES.isdisjoint(row.words[:1])]
     if any(row.is_for("test", "lint", "build") for row in taken(rows)):
         beside_a_step = {row.sequence for row in taken(rows)}
         servers = [row for row in servers if row.sequence in beside_a_step or not cues.is_an_aside(row)]

@@ -24,7 +24,9 @@ def standing(invocation: Argv) -> tuple[str, bool]:
         return "", invocation.program in ("mvnw", "gradlew")  # These fetch their own program first.
     network = bool(kinds & {"installs", "resolves"}) and _OFFLINE.isdisjoint(invocation.args)
     reason = next((reason for kind, reason in _REASONS.items() if kind in kinds), "")
-    if not reason and "safe" not in kinds:
+    if invocation.program in (".", "source") and "".join(invocation.args).endswith("/activate"):
+        reason = "it activates a virtual environment"
+    elif not reason and "safe" not in kinds:
         verb = invocation.verbs.partition(" ")[0] if invocation.program in _WITH_VERBS else ""
         reason = UNKNOWN_PROGRAM + f"{invocation.program} {verb}".strip()
     return reason, network

@@ -19,7 +19,7 @@ def only_mentioned(row: DraftRow, steps: Sequence[DraftRow], layout: Layout) -> 
         return f"The text only names it, and {announced.command.source} gives it in full."
     if layout.in_checkout(row.place) is not None:
         return ""  # A contributor's notes give their checks in lists and asides.
-    if _heads_an_entry(row):
+    if _heads_an_entry(row) and not row.is_for("install-published"):
         return "It is an entry in a list of what the product can do."
     if re.search(rf"\([^()]*`{re.escape(row.command.text)}`", row.passage.text) or _is_only_offered(row, steps):
         return "The text mentions it in passing."
