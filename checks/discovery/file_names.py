@@ -21,16 +21,19 @@ _NEAREST = 10  # How many passages on either side can speak of a block.
 _LONGEST = 600
 _WORD = re.compile(r"(?<![\w./~@:+-])(?:(?P<mark>[`*\"']))?(?P<word>[\w./~+\[\]-]*\w)(?![\w/(@-]|:/|\.\w)")
 _ROLE_OR_TARGET = re.compile(r":[\w:]+:(?=`)|\{\w+\}(?=`)|(?<=\])\([^()]*+\)|</?\w[^<>]*+>")
+_IN_ITALICS = re.compile(r"(?<!\S)_([\w./-]+\.[a-z]+)_(?!\w)")
 _NOT_FILES = names("node.js next.js vue.js nuxt.js express.js react.js three.js d3.js chart.js e.g i.e")
-_COMMENT = re.compile(r"(?:#|//|--|;|/\*|<!--|\{#)[ -]*(?P<words>.*?) *(?:\*/|-->|#\})?")
+_COMMENT = re.compile(r"(?:#+|//|--|;|/\*|<!--|\{#)[ -]*(?P<words>.*?) *(?:\*/|-->|#\})?")
 _NAMES_OUTRIGHT = re.compile(r"(?i)\b(?:save\b.* as|(?:file|script) (?:called|named)) $")
 _EDITS = re.compile(r"(?:^|\s)(?:vim?|nvim|nano|emacs|code|touch|\$EDITOR) ([\w./-]+\.\w+)$")
 _FOLDER = r"[`\"'](?P<folder>\w[\w/-]*?)/?[`\"']"
+_RUNS_A_SCRIPT = re.compile(r"(?:\$ )?(?:(?:ba)?sh |chmod \S+ |(?=\./))(?:\./)?([\w-]+\.sh)\b")
 _NEW_FOLDER = re.compile(rf"\b(?:folder|directory) (?:called|named) {_FOLDER}")
 _IN_A_FOLDER = re.compile(rf"(?i)\b(?:in|inside|under) (?:the|a|your) (?:new )?{_FOLDER} (?:sub)?(?:folder|directory)")
 _IN_THAT_FOLDER = re.compile(r"(?i)\b(?:in|inside) (?:it|there|th(?:at|is) (?:folder|directory))\b")
 _ONLY_NAMES = Rules(
-    r"(?:(?:file(?: ?name)?|path|in|contents? of|save\b.* (?:as|to|in)):? +)?\S+(?: \(.*\))?", any_case=True
+    r"\**(?:(?:file(?: ?name)?|path|in|contents? of|save\b.* (?:as|to|in)):?\** +)?\S+(?: \(.*\)| - [^.]*)?",
+    any_case=True,
 )
 CREATES = Rules(
     r"\b(?:creat(?:e|ing)|sav(?:e|ing)|put|writ(?:e|ing)|paste|copy|make a|place|store|given|new file)\b", any_case=True
@@ -79,7 +82,7 @@ def _naming(block: Block, earlier: tuple[Passage, ...], later: tuple[Passage, ..
     own_names = [*_only_named(block.title), *_in_first_line(block)]
     if path := next((path for path in own_names if can_be(block.label, path)), None):
         return Naming(path, f"{words} {block.title}")
-    return _before(block, earlier) or _after(block, later)
+    return _before(block, earlier) or _after(block, later) or _run_next(block, later)
 
 
 def files_in(words: str) -> Iterator[re.Match[str]]:
@@ -184,6 +187,13 @@ def _after(block: Block, later: Sequence[Passage]) -> Naming | None:
     return None
 
 
+def _run_next(block: Block, later: Sequence[Passage]) -> Naming | None:
+    """A shell script looks like lines to type, until the next block runs it."""
+    following = next((passage for passage in later[:2] if isinstance(passage, Block)), None)
+    run = _RUNS_A_SCRIPT.match(following.text) if following and block.text.startswith("#!") else None
+    return Naming(run[1], _unmarked(block.lead)) if run and can_be(block.label, run[1]) else None
+
+
 def _holds(passage: Passage | None, path: str) -> bool:
     return isinstance(passage, Block) and can_be(passage.label, path) and path not in passage.text
 
@@ -205,4 +215,5 @@ def _is_shell(block: Block) -> bool:
 
 def _unmarked(text: str) -> str:
     """Without roles, tags and link targets. Code marks stay, since they show what is a name."""
-    return " ".join(_ROLE_OR_TARGET.sub("", text[-_LONGEST:]).replace("``", "`").split()).replace("[`", "`")
+    bare = _IN_ITALICS.sub(r"`\1`", _ROLE_OR_TARGET.sub("", text[-_LONGEST:]))
+    return " ".join(bare.replace("``", "`").split()).replace("[`", "`")

@@ -20,12 +20,12 @@ _OUTPUT_LABELS = names("output stdout log console-output")
 _MAY_BE_OUTPUT = UNSPECIFIC_LABELS | names("console terminal shell-session json")
 _COLOURED = re.compile(r"</?(?:font|span|b|u|i)(?: [^<>]*+)?>")
 _SAYS_WHAT_IT_DOES = re.compile(r"(?:which )?[a-z]{3,}[^\Wsui]s .*:$")  # The command was the sentence's subject.
-_IN_A_COMMENT = re.compile(r"(?:^|\s)# ?(?:=>|(?i:outputs?|prints):)[ \t]*(.*)$")
+_IN_A_COMMENT = re.compile(r"""(?:^|\s)# ?(?:=>|(?i:outputs?|prints):|(?=\{ ?"|\[ ?[{"]))[ \t]*(.*)$""")
 _DESCRIBES = Rules(r"[a-zA-Z][a-z]+[^\Wsui]s \w|(?:an?|the|your|some) |.*\b(?:if|or|e\.g)\b|\(")
 _NARRATION = re.compile(r"// |-+> 100%")  # In an animated terminal, a remark and a progress bar.
 _IS_NO_PROMISE = Rules(
     r"""
-    \b(?:if|unless|otherwise|may|might|used to|previously|instead of)\b(?!.*\b(?:should|will|well)\b)
+    \b(?:if|unless|otherwise|may|might|used to|previously|instead of)\b(?!.*\b(?:should|will|well|works|succe\w+)\b)
     \bif (?:you|we) (?:\w+ ?n[o']t|forget|omit|had|were)\b
     """,
     any_case=True,
@@ -35,7 +35,18 @@ _ONLY_ALIKE = Rules(
     any_case=True,
 )
 _SAYS_IT_PRINTS = Rules(r"\b(?:will|should) (?:print|output|display)\b", any_case=True)
-_WHAT_COMES = Rules(r"\b(?:gives?|shows?|says?|responds?|replies|answers?|fails?|complains?|yielding)\b", any_case=True)
+_WHAT_COMES = Rules(
+    r"""
+    \b(?:gives?|shows?|says?|responds?|replies|answers?|fails?|complains?|yielding)\b
+    \b(?:it|which) (?:reports|tells|lists)\b|\bgreeted with\b|\bcomes back\b|^to get\b|\b(?:will|should) \w+ see\b
+    """,
+    any_case=True,
+)
+_IN_A_SENTENCE = re.compile(
+    r"(?:It|This|That|[Ww]hich|You) (?:(?:should|will) )?"
+    r"(?:prints?|outputs?|responds? with|see(?= `\S+ )):? `([^`]+)`\.?$"
+)
+_HEADS_OUTPUT = Rules(r"(?:expected )?(?:output|result|response):?", any_case=True)
 
 
 def shown_for(
@@ -51,8 +62,12 @@ def shown_for(
         return None
     for index in range(candidate.passage + 1, min(candidate.passage + 3, len(passages))):
         later = passages[index]
-        if index in commanding or (later.section, later.tabs) != (passage.section, passage.tabs[: len(later.tabs)]):
+        is_headed_so = later.section.number == passage.section.number + 1 and _HEADS_OUTPUT.cover(later.section.heading)
+        is_beside = (later.section == passage.section or is_headed_so) and later.tabs == passage.tabs[: len(later.tabs)]
+        if index in commanding or not is_beside:
             return None
+        if not isinstance(later, Block) and (said := _IN_A_SENTENCE.match(later.text)):
+            return Shown(said[1], later.file or page, later.line)
         if isinstance(later, Block):
             if not _is_output(later, is_adjacent=index == candidate.passage + 1) or naming_of(passages, index):
                 return None

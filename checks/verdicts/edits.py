@@ -101,8 +101,9 @@ def replace_block(shown: Shown, updated: list[str]) -> Edit:
         if len(lines) < len(old) or not all(text.strip() in line for text, line in zip(old, lines, strict=False)):
             return None
         lead, ending = lines[0].partition(old[0])[0] if old[0] else "", _ending(lines[0])
-        if lead.strip(" \t>#") and len(updated) > len(old):
-            return None  # It stands beside its command, where one line is all that fits.
+        shares_its_line = lead.strip(" \t>#") and len(updated) > len(old)
+        if shares_its_line or not lines[0].rstrip().endswith(old[0].strip()):
+            return None  # It stands beside its command, or in a sentence.
         return [(lead + text).rstrip() + ending for text in updated] + lines[len(old) :]
 
     return Edit(shown.file, shown.line, change)

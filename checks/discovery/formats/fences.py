@@ -9,7 +9,7 @@ from checks.discovery.formats.site_includes import include_in
 _LABEL = re.compile(r"[{.\s]*(?:(?:code(?:-block|-cell)?|sourcecode|prompt)\}\s*)?([\w+#-]*)")
 _CLASS = re.compile(r"\{(?:[^{}]*\s)?\.([\w-]+)")
 _TITLE = re.compile(
-    r"""\b(?:title|file(?:name)?|caption)=(?:"([^"]*)"|'([^']*)'|([^\s}]+))"""
+    r"""\b(?:title|file|(?:file)?name|caption)=(?:"([^"]*)"|'([^']*)'|([^\s}]+))"""
     r"|\s\[([^\]]++)\]|^\w++[: ]([\w./-]+\.[a-z]\w*+)(?!\S)"  # js [main.js], js:main.js
 )
 _DIRECTIVE = re.compile(r"\{(code|code-block|code-cell|sourcecode|prompt|include|literalinclude|eval-rst)\}(.*)")

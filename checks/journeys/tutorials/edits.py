@@ -23,11 +23,12 @@ _SAYS_WHOLE = Rules(
     any_case=True,
 )
 _SAYS_APPEND = Rules(r"\bappend|\b(?:end|bottom) of\b|\b(?:at|to) the (?:end|bottom)\b|\bcontinued\b", any_case=True)
-_SAYS_ADD = Rules(r"\b(?:add|adding|insert|include)\b", any_case=True)
+_SAYS_ADD = Rules(r"\b(?:add|adding|insert|include|extend)\b", any_case=True)
 SAYS_CHANGE = Rules(r"\b(?:add|insert|updat|edit|modif|chang|replac|extend|rewrit|remov|append)\w*", any_case=True)
 _NAMES_A_PART = Rules(
     r"""
-    \b(?:inside|within|above|before|after|below|under|top of) (?:the|your|that|its) (?!file|project|folder|dir|root)
+    \b(?:inside|within|above|before|after|below|under) (?:the|your|that|its) (?!file|project|folder|dir|root)
+    \b(?:top|beginning) of (?!(?:the|your) (?:project|folder|dir|repo))
     \b(?:change|replace|update|modify|edit|to|in) (?:the|your|that|this|its) (?:\S+ ){0,2}PART\b
     """.replace("PART", "(?:function|method|class|line|section|block|list|handler|key|table|object|body|field|call)s?"),
     any_case=True,

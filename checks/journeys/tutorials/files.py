@@ -74,7 +74,7 @@ class ReadersFiles:
 
     def has(self, place: str) -> bool:
         """A file or a folder, or the package that a module's file may stand for."""
-        places = (place, place.removesuffix(".py"))
+        places = (place, place.removesuffix(".py").removesuffix(".js"))
         holds_a_file = any(f"{saved}/".startswith(f"{one}/") for saved in self.texts for one in places)
         return holds_a_file or any(map(self.layout.exists, places))
 

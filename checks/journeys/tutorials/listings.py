@@ -79,7 +79,8 @@ def file_that_holds(row: DraftRow, pages: Pages) -> str | None:
 
 def _is_saved_shell(naming: Naming, text: str) -> bool:
     is_for_a_shell = language_of_file(naming.path) in ("bash", "make", "just", "env", "")
-    return is_for_a_shell and (CREATES.occur_in(naming.words) or naming.path in naming.words + text[:200])
+    is_to_be_saved = CREATES.occur_in(naming.words) or naming.path in naming.words + text[:200] or text.startswith("#!")
+    return is_for_a_shell and is_to_be_saved
 
 
 def _listings(page: Page, indexes: list[int]) -> Iterator[Listing]:

@@ -49,10 +49,12 @@ def inputs_of(row: DraftRow) -> list[Operand]:
     first_line = text.partition("<<")[0]
     found = [Operand(path) for path in _READ_BY_A_REDIRECT.findall(re.sub(r"""'[^']*'|"[^"]*\"""", "", first_line))]
     written = set(_WRITTEN_BY_A_REDIRECT.findall(first_line))
-    for call in calls(text):
+    typed = list(calls(text))
+    for call in typed:
         if call.program in ("cd", "pushd"):
             break
-        found += _read_by(call, written)
+        is_just_built = row.is_for("build") and call is not typed[0] and call.path.startswith("./")
+        found += [operand for operand in _read_by(call, written) if not (is_just_built and operand.is_run)]
     return [operand for operand in found if operand.path not in written] or _implied(row)
 
 
@@ -96,8 +98,10 @@ def _read_by(call: Call, written: set[str]) -> list[Operand]:
 
 
 def _module_named(call: Call) -> list[Operand]:
-    """`uvicorn main:app` and `flask --app hello` run a file without its ending."""
+    """`uvicorn main:app` and `node server` run a file without its ending."""
     words = " ".join(call.args)
+    if call.program == "node" and words.isidentifier():
+        return [Operand(f"{words}.js", is_run=True)]
     module = re.search(r"(?:^| )([a-z_][\w.]*):[a-zA-Z_]", words) if call.program in _TAKES_A_MODULE else None
     if call.program in ("flask", "quart"):
         module = re.search(r"(?:--app|-A)[ =]([a-z_]\w*)(?![.\w])", words)

@@ -32,6 +32,7 @@ _SOUNDS_WRONG = Rules(
     \b(?:invalid|denied|expected|must|required|refus\w+|unable|not (?:a |an )?(?:valid|allowed|found)|cannot|can't)\b
     \A(?:[\w.-]+: )?(?:no|nothing|not|sorry|oops|bad)\b|\b(?:does|did|could|is) ?n[o']t\b
     \b(?:unknown|unrecogni[sz]ed|unsupported|missing|already|illegal|forbidden|too \w+|out of range|aborted)\b
+    [\u2717\u2716\u274c]|\b[1-9]\d* (?:problem|violation|issue)s?\b
     """,
     any_case=True,
 )

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from checks.discovery import introductions
 from checks.discovery.passages import Passage, Prose
 from checks.journeys import cues
-from checks.journeys.drafts import DraftRow
+from checks.journeys.drafts import DraftRow, taken
 from checks.model.hosts import THIS_MACHINE
 from checks.text.rules import Rules, names
 
@@ -16,7 +17,10 @@ _ANNOUNCES_AN_ADDRESS = re.compile(rf"(?i)\b(?:serv|listen|running|start).{{0,40
 _CLIENTS = names("curl wget http https xh httpx grpcurl websocat wscat nc ab wrk hey")
 _NEVER_LISTEN = names("tail journalctl ping celery sidekiq watch entr watchexec guard bacon ptw pytest-watch")
 _SAYS_OPEN = Rules(
-    r"\b(?:open|visit|go(?:ing)? to|navigat|brows|head|point|available|running (?:at|on)|view|check|see|access)",
+    r"""
+    \b(?:open|visit|go(?:ing)? to|navigat|brows|head|point|view|check|see|access|load|reach)
+    \b(?:available|(?:running|live|served|up) (?:at|on))
+    """,
     any_case=True,
 )
 _SAYS_STOP = Rules(
@@ -61,7 +65,15 @@ def shows_an_address(row: DraftRow) -> bool:
 
 
 def is_a_client(row: DraftRow) -> bool:
+    if any(call.runs_inline_code for call in row.called) and re.search(rf"://(?:{THIS_MACHINE}):", row.command.text):
+        return not _LISTENS.search(row.command.text)
     return any(call.program in _CLIENTS and _NAMES_THIS_MACHINE.search(call.arguments) for call in row.called)
+
+
+def is_asked_next(later: Sequence[DraftRow]) -> bool:
+    """Whether the next step is a request, but for those that only wait or make a file for it."""
+    steps = (row for row in taken(later) if is_a_client(row) or not row.purposes <= {"prepare", "inspect"})
+    return any(map(is_a_client, islice(steps, 1)))
 
 
 def changes_a_servers_data(row: DraftRow) -> bool:
@@ -93,6 +105,8 @@ def may_serve(row: DraftRow, programs: Sequence[str], *, is_awaited: bool) -> bo
 def addresses_to_open(row: DraftRow, after: Sequence[Passage]) -> tuple[str, ...]:
     """`after` are the passages up to the next command. Past a block, the words may count on what that changes."""
     said = [row.command.context.remark]
+    if re.search(r"\b(?:then|and) (?:open|visit|go)\b", row.lead):
+        said.append(row.lead)
     if not row.command.context.in_block:
         said.append(row.passage.text)
     for passage in after:

@@ -7,7 +7,14 @@ from checks.discovery.languages import is_code
 from checks.journeys.drafts import DraftRow, depends_on, taken
 from checks.journeys.tutorials.files import ReadersFiles
 from checks.journeys.tutorials.operands import Operand, inputs_of
-from checks.journeys.tutorials.servers import is_a_client, may_serve, says_to_stop, shows_an_address, stays_up
+from checks.journeys.tutorials.servers import (
+    is_a_client,
+    is_asked_next,
+    may_serve,
+    says_to_stop,
+    shows_an_address,
+    stays_up,
+)
 
 
 @dataclass
@@ -33,8 +40,8 @@ class Serving:
         return ""
 
     def would_serve(self, row: DraftRow, programs: list[str], later: Sequence[DraftRow], *, is_opened: bool) -> bool:
-        is_asked_next = self.server is None and any(map(is_a_client, taken(later)[:1]))
-        is_awaited = is_opened or is_asked_next or shows_an_address(row) or self._is_like_the_last(row)
+        is_asked = self.server is None and is_asked_next(later)
+        is_awaited = is_opened or is_asked or shows_an_address(row) or self._is_like_the_last(row)
         return may_serve(row, programs, is_awaited=is_awaited)
 
     def _is_like_the_last(self, row: DraftRow) -> bool:
@@ -60,7 +67,7 @@ class Serving:
             self.served = {place: self.files.texts[place] for place in used if is_code(place)}
 
     def note_lost(self, row: DraftRow, later: Sequence[DraftRow]) -> None:
-        if may_serve(row, [], is_awaited=any(map(is_a_client, taken(later)[:1]))):
+        if may_serve(row, [], is_awaited=is_asked_next(later)):
             self.server, self.lost_server = None, row
 
     def pass_over(self, row: DraftRow) -> None:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from checks.model.steps import Shown
 from checks.terminal import plain
-from checks.verdicts.shown.varying import fixed_parts
+from checks.verdicts.shown.varying import fixed_parts, is_a_report
 
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))")
 # Every byte of a character outside ASCII is kept, so symbols such as box lines are taken out before.
@@ -34,8 +34,10 @@ class Comparison:
 def compare(shown: str, output: str) -> Comparison:
     words = _words(_ESCAPES.sub("", output) if "\x1b" in output else output)
     compared, missing, scanned = [], [], 0
-    for line in _promising(shown):
-        parts = [part for part in map(_words, fixed_parts(line)) if part.strip()]
+    lines = _promising(shown)
+    numbers_vary = is_a_report(lines)
+    for line in lines:
+        parts = [part for part in map(_words, fixed_parts(line, numbers_vary=numbers_vary)) if part.strip()]
         if not parts:
             continue
         places = []

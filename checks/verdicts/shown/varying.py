@@ -1,6 +1,7 @@
 """The parts of shown output that must vary from one run or machine to the next."""
 
 import re
+from collections.abc import Sequence
 
 from checks.text.rules import Rules
 
@@ -38,14 +39,27 @@ _INCIDENTAL = Rules(r"""
     \^C|optional arguments:  # Newer Pythons say "options:".
 """)
 _TOUCHING = re.compile(r"(?<![^\W_])[^\W_]*+(?:\0[^\W_]*+)+")  # A word that varies in part varies.
+_MEASURES = Rules(r"\d ?(?:%|(?:[kKMG]i?B|[nuµm]?s|sec(?:onds)?)\b)")
 _LONGEST_LINE = 2000
+_LONGEST_EXAMPLE = 10  # Lines.
 
 
-def fixed_parts(line: str) -> list[str]:
+def is_a_report(lines: Sequence[str]) -> bool:
+    """Whether its numbers are the author's own measurements, counts and line numbers. Those of JSON are data."""
+    filled = [line[:_LONGEST_LINE] for line in lines if line.strip()]
+    if not filled or filled[0].lstrip().startswith(("{", "HTTP/")) or filled[0].strip() == "[":
+        return False
+    return len(filled) > _LONGEST_EXAMPLE or sum(map(_MEASURES.occur_in, filled)) > 2
+
+
+def fixed_parts(line: str, *, numbers_vary: bool = False) -> list[str]:
     """The stretches of a shown line that a run should repeat."""
     if _INCIDENTAL.start(line[:_LONGEST_LINE]):
         return []
     if len(line) > _LONGEST_LINE:
         line = line[:_LONGEST_LINE].rpartition(" ")[0]
-    masked = _TOUCHING.sub("\0", _VARIES.pattern.sub("\0", line))
+    masked = _VARIES.pattern.sub("\0", line)
+    if numbers_vary:
+        masked = re.sub(r"\d+", "\0", masked)
+    masked = _TOUCHING.sub("\0", masked)
     return re.split(r"\0|(?<=[\"}\]\d]), ?(?=[\"{])", masked)  # JSON's members come in any order.

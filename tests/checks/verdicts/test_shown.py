@@ -51,6 +51,8 @@ ALIKE = [
     ("platform darwin -- pytest-7\nrootdir: C:\n1 passed", "1 passed"),
     ("Date: yesterday\nServer: old\n\nhello", "hello"),
     ("[####      ] 40% fetching\n# a remark\n^C\ndone", "done"),
+    ("3 add 1.5 MiB\n4 sort 2 MiB\n5 save 9 MiB", "1 add 1.2 MiB\n2 sort 3 MiB\n3 save 7 MiB"),
+    ("Lists:\n" + "list of 3\n" * 10, "Lists:\nlist of 4"),
     ("   Compiling widget\nb\na", "a\nmore\nb"),
 ]
 UNLIKE = [
@@ -60,6 +62,8 @@ UNLIKE = [
     ("hello", ""),
     ('{"views": 100}', '{"views": 200}'),
     ('{"views":100}', '{"views":200}'),
+    ("{\n" + '"a": 1,\n' * 10 + '"views": 100\n}', '{"a": 1, "views": 200}'),
+    ("Lists:\n" + "list of 3\n" * 10, "Lists:\nset of 3"),
     ("Total: 4.50", "Total: 5.50"),
     ("Done in 0.5s", "Failed in 0.5s"),
     ("Привет", "Пока"),
@@ -77,7 +81,7 @@ def test_other_words_are_a_note_and_with_strict_output_the_docs_failure(shown, o
     assert result_of(shown, output).status == "pass"
     strict = result_of(shown, output, is_strict=True)
     assert (strict.status, strict.blame, strict.exit) == ("fail", "doc", 0)
-    assert shown in strict.evidence
+    assert strict.evidence.removeprefix("It never printed: ") in shown
 
 
 @settings(max_examples=100, derandomize=True, deadline=None)

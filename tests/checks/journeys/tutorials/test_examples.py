@@ -241,3 +241,25 @@ def test_a_reader_stays_in_their_own_folder_for_the_files_that_they_saved_there(
     )
     rows = rows_of(page, {**PROJECT, "tests/test_b.py": ""}, "docs/guide.md")
     assert [row.folder for row in rows] == ["~/start", None, None]
+
+
+@pytest.mark.parametrize(
+    ("page", "command", "name"),
+    [
+        ("*File: a.py*" + code("A = 1"), "wdg run", "a.py"),
+        ("Create a file called _a.py_:" + code("A = 1"), "wdg run", "a.py"),
+        (code("## a.py - the list\nA = 1"), "wdg run", "a.py"),
+        (code("A = 1", "python name=a.py"), "wdg run", "a.py"),
+        (code("start()", "js"), "node server", "server.js"),
+        (code("#!/bin/sh\necho 1", "sh"), "sh a.sh", "a.sh"),
+        (code("int main() {}", "c"), "cc a.c -o a && ./a", "a.c"),
+    ],
+)
+def test_a_file_is_named_in_many_ways(page, command, name):
+    assert saved(page + sh(command)) == [name]
+    assert ticked(INSTALL + page + sh(command), PROJECT)[1:] == [command]
+
+
+def test_a_line_for_the_top_of_a_file_is_not_appended():
+    page = "Create `a.py`:" + code("A = 1") + "Add this at the top of `a.py`:" + code("import os") + sh("python a.py")
+    assert ticked(page) == []

@@ -25,6 +25,9 @@ def step_of(page):
         RUN + "**Response:**" + code("3 items", "json"),
         RUN + "This will print the following to the command line:" + code("3 items", ""),
         RUN + "Which gives" + code("3 items", ""),
+        RUN + "If everything works, it reports:" + code("3 items", ""),
+        RUN + "#### Output" + code("3 items", ""),
+        RUN + "It prints `3 items`.",
         sh("./widget  # => 3 items"),
         sh("./widget\n# Output: 3 items"),
         sh("./widget\n# Output:\n# 3 items\n\n# Next:\n./widget -v"),
@@ -78,6 +81,7 @@ def test_something_like_it_is_a_loose_promise():
         ("Without a name, its exit code is 2:", "Give a name", True),
         ("", "The list is already there", True),
         ("", "usage: widget NAME", True),
+        ("", "2 problems", True),
         ("", "a.txt:3: trailing space", True),
         ("", "The name must be one word", True),
         ("", "0 errors, 0 failed", False),
@@ -127,3 +131,7 @@ def test_output_is_not_expected_of_a_run_that_has_parted_from_the_reader(between
 def test_an_answer_is_not_expected_of_a_server_that_missed_a_request():
     page = sh("python -m http.server 8123") + sh("curl -d @my_list.json localhost:8123")
     assert rows_of(page + "## Next\n" + sh("$ curl localhost:8123\nmilk"))[-1].step.shown is None
+
+
+def test_json_in_a_comment_below_a_command_is_its_output():
+    assert step_of(sh('./widget\n# {"items": 3}')).shown.text == '{"items": 3}'

@@ -17,6 +17,10 @@ LISTENS = "import http.server as h\nh.HTTPServer(('', 8123), h.SimpleHTTPRequest
         (code(LISTENS) + sh("python app.py"), {}, True),
         (sh("python app.py") + ASK, {"app.py": ""}, True),
         (sh("python app.py") + "Now open <http://localhost:8123>.", {"app.py": ""}, True),
+        (sh("python app.py") + "It is served at <http://localhost:8123>.", {"app.py": ""}, True),
+        ("Run this, then open localhost:8123:" + sh("python app.py"), {"app.py": ""}, True),
+        (sh("python app.py &\nsleep 1") + ASK, {"app.py": ""}, True),
+        (sh("python app.py") + sh("node -e \"fetch('http://localhost:8123')\""), {"app.py": ""}, True),
         (sh("python app.py"), {"app.py": ""}, False),
     ],
 )
