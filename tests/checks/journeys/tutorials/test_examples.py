@@ -224,6 +224,8 @@ def test_a_check_that_fetches_the_product_into_an_empty_folder_tries_the_release
 def test_a_new_crate_ends_with_its_dependencies_so_more_are_appended():
     page = sh("cargo new shop\ncd shop") + "Add this to `Cargo.toml`:" + code('[dependencies]\ngadget = "1"', "toml")
     assert writes(rows_of(page + sh("cargo build"))[-1]) == [("Cargo.toml", ">>", 'gadget = "1"')]
+    page = sh("uv init shop\ncd shop") + "Add this to `pyproject.toml`:" + code("[tool.gadget]", "toml")
+    assert writes(rows_of(page + sh("uv sync"))[-1]) == [("pyproject.toml", ">>", "[tool.gadget]")]
 
 
 def test_scripts_that_could_not_be_merged_are_missed_only_by_what_runs_them():

@@ -53,6 +53,7 @@ def test_the_next_command_names_a_block_of_its_language(command):
     ("page", "files"),
     [
         ("This generates `out.json`:" + code("{}", "json"), {}),
+        ("If you open `out.json`, you'll see:" + code("{}", "json"), {}),
         ("It works with Node.js:" + code("f()", "js"), {}),
         ("Try `app.py`:" + code(">>> 1\n1"), {}),
         (code("old = 1", 'python title="app.py"'), {"app.py": "new = 1\n"}),
