@@ -12,7 +12,7 @@ class Places:
 
     base: Path
     root: Path  # The checkout.
-    temporary: Path
+    also_temporary: tuple[Path, ...] = ()  # Other names of the temporary folder.
 
     @property
     def work(self) -> Path:
@@ -29,6 +29,10 @@ class Places:
         return self.base / "tools"
 
     @property
+    def temporary(self) -> Path:
+        return self.base / "tmp"
+
+    @property
     def state(self) -> Path:
         """What each command's shell saves for the next."""
         return self.base / "state"
@@ -40,4 +44,4 @@ class Places:
     @property
     def disposable(self) -> tuple[Path, ...]:
         """Where a reader may be working."""
-        return (self.work, self.home, self.temporary)
+        return (self.work, self.home, self.temporary, *self.also_temporary)

@@ -80,7 +80,7 @@ def checkout_of_commit(
 def _places(name: str, root: Path | None = None) -> Iterator[Places]:
     name = posixpath.basename(name.replace("\0", ""))
     with scratch_folder() as base:
-        places = Places(base, root or base / "work" / (name if name.strip(".") else "repository"), base / "tmp")
+        places = Places(base, root or base / "work" / (name if name.strip(".") else "repository"))
         with explaining_file_errors():
             for folder in places.private:
                 folder.mkdir()

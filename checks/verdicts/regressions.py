@@ -14,7 +14,8 @@ _LONGEST_LINE = 500
 _VARYING = re.compile(
     "|".join(
         (
-            r"(?<![\w.])/(?:var/)?tmp/\S*|(?<!\S)\S*/(?:workspaces|\.cache|_logs|_cacache)/\S*",  # Temporary paths.
+            r"(?<![\w.])/(?:var/|sandbox/)?tmp/\S*",  # Temporary paths.
+            r"(?<!\S)\S*/(?:workspaces|\.cache|_logs|_cacache)/\S*",
             r"\btmp[\w-]{6,}",
             r"\b\d{4}[-/]\d\d[-/]\d\d(?:[T ]\d\d[:_]\d\d\S*)?|\b\d\d/\w{3}/\d{4}",  # Dates and times.
             r"\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b,?|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) +\d\d?\b",

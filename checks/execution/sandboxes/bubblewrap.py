@@ -46,7 +46,7 @@ def _describe_network(mode: NetworkMode) -> str:
 def places_inside(workspace: "Workspace") -> Places:
     host = workspace.places
     root = host.root if workspace.in_place else _INSIDE / host.root.relative_to(host.base)
-    return Places(_INSIDE, root, Path("/tmp"))
+    return Places(_INSIDE, root, (Path("/tmp"), Path("/var/tmp")))
 
 
 def confine(workspace: "Workspace", allowed: "AllowList", settings: Settings) -> Confinement:
@@ -57,9 +57,12 @@ def confine(workspace: "Workspace", allowed: "AllowList", settings: Settings) ->
     (host.base / "shm").mkdir()
     # Every mount point is made before the first command runs, so none can be a link that a command planted.
     mounts = [
-        *(Mount(there, here, writable=True) for here, there in zip(host.private, inside.private, strict=True)),
+        # One mount, like a reader's one disk: a rename or a hard link can't cross from one to another.
+        Mount(_INSIDE, host.base, writable=True),
+        Mount(inside.state, host.state, writable=True),
+        Mount(_INSIDE / "etc", None),
+        *(Mount(path, host.temporary, writable=True) for path in inside.also_temporary),
         Mount(Path("/dev/shm"), host.base / "shm", writable=True),
-        Mount(Path("/var/tmp"), host.temporary, writable=True),
         Mount(_INSIDE / CODE.name, CODE),
         *(Mount(path, path) for path in allowed.shown if not (workspace.in_place and path.is_relative_to(root))),
         *(Mount(path, path, writable=True) for path in allowed.writable),

@@ -4,7 +4,7 @@ from checks.errors import CountersignError
 from checks.execution import network, sandboxes
 from checks.execution.sandboxes import best_sandbox, describe, usable_sandboxes
 from checks.execution.supervisor import landlock
-from tests.support.runs import need_sandbox
+from tests.support.runs import need_sandbox, run
 
 
 def test_an_admin_can_pin_the_sandbox(monkeypatch):
@@ -45,3 +45,8 @@ def test_landlock_admits_what_this_kernel_cannot_stop(monkeypatch, version, admi
 def test_a_reachable_loopback_is_admitted(monkeypatch):
     monkeypatch.setattr(network, "fault", lambda: "slirp4netns is not installed")
     assert "loopback, because slirp4netns is not installed" in describe("bubblewrap", "on")[-1]
+
+
+@pytest.mark.parametrize("sandbox", ["bubblewrap", "landlock"])
+def test_the_checkout_the_home_and_the_temporary_folder_are_on_one_disk(root, sandbox):
+    assert run(root, "touch made && ln made ~/linked && ln made $TMPDIR/linked", sandbox=sandbox).exits == [0]
