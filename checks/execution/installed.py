@@ -46,7 +46,7 @@ class _Reader:
             for entry in self._matching(starts, pattern.split("/")):
                 # A file of the wrong shape says nothing.
                 with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-                    text = entry.name if record.by_name else self._text(entry)
+                    text = entry.path if record.by_path else self._text(entry)
                     yield from ((str(name), str(version)) for name, version in record.read(text))
 
     def _matching(self, folders: list[str], parts: list[str]) -> list[os.DirEntry[str]]:

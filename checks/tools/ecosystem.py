@@ -38,7 +38,7 @@ class InstallRecord(NamedTuple):
 
     paths: str  # Patterns, which spaces separate, from the checkout, the run's home or its private tools.
     read: Callable[[str], Iterable[tuple[str, str]]]  # From a file's text to names with their versions.
-    by_name: bool = False  # `read` is given the file's name instead.
+    by_path: bool = False  # `read` is given the file's path instead.
 
 
 @dataclass(frozen=True, eq=False)

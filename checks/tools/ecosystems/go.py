@@ -1,6 +1,8 @@
 """Go."""
 
-from checks.tools.ecosystem import Does, Ecosystem, Says, pinned
+import re
+
+from checks.tools.ecosystem import Does, Ecosystem, InstallRecord, Says, pinned
 from checks.tools.standings import FETCHING, changes, installs, resolves, safe
 from checks.tools.task_names import BY_ITS_NAME, USUAL_TASK
 
@@ -61,11 +63,22 @@ ERRORS = (
     Says("too-slow", "^panic: test timed out", "panic: test timed out after 10m0s"),
 )
 
+
+def _unpacked_module(path: str) -> list[tuple[str, str]]:
+    """A capital is spelt with `!` there. A module's own folders are not modules."""
+    found = re.findall(r"/go/pkg/mod/([^@]+)@(v[^/]+)$", path)
+    return [(re.sub("!(.)", lambda letter: letter[1].upper(), name), version) for name, version in found]
+
+
+_MODULES = " ".join(f"go/pkg/mod/*.*/{'*/' * depth}*@v*" for depth in range(3))
+INSTALLED = (InstallRecord(_MODULES, _unpacked_module, by_path=True),)
+
 GO = Ecosystem(
     "go",
     COMMANDS,
     STANDINGS,
     ERRORS,
+    INSTALLED,
     bundled="go gofmt",
     managers="go",
     default_files={"go run .": "main.go"},

@@ -1,6 +1,8 @@
 """Java, and the other languages of its virtual machine."""
 
-from checks.tools.ecosystem import Does, Ecosystem, Says, pinned
+import re
+
+from checks.tools.ecosystem import Does, Ecosystem, InstallRecord, Says, pinned
 from checks.tools.standings import CHECKING, resolves, safe
 
 _BUILDERS = "mvn mvnw gradle gradlew sbt ant lein mill"
@@ -95,11 +97,22 @@ ERRORS = (
     Says("too-slow", r"TestTimedOutException|timed out after \d+ \w*seconds", "TestTimedOutException: test timed out"),
 )
 
+
+def _on_the_class_path(text: str) -> list[tuple[str, str]]:
+    """Maven keeps each jar in NAME/VERSION/."""
+    return re.findall(r"/([\w.-]{1,99})/(\d[\w.+-]{0,99})/\1-\2[\w-]{0,99}\.jar", text)
+
+
+# Maven's repository outlasts a run, so only the class path of its tests says what this one used.
+_CLASS_PATHS = "target/surefire-reports/TEST-*.xml */target/surefire-reports/TEST-*.xml"
+INSTALLED = (InstallRecord(_CLASS_PATHS, _on_the_class_path),)
+
 JAVA = Ecosystem(
     "java",
     COMMANDS,
     STANDINGS,
     ERRORS,
+    INSTALLED,
     bundled="java javac jar javadoc jshell",
     managers=_BUILDERS,
     narrowing=r"-D(?:it\.)?test=\S+|--tests(?:=\S*)?|testOnly",

@@ -215,14 +215,15 @@ def _package(text: str) -> list[tuple[str, str]]:
     return [(package["name"], package["version"])]
 
 
-def _stored_by_pnpm(folder: str) -> list[tuple[str, str]]:
+def _stored_by_pnpm(path: str) -> list[tuple[str, str]]:
+    folder = path.rpartition("/")[2]
     return [(name.replace("+", "/"), version) for name, version in re.findall(r"^(@?[^@]+)@(\d[^_(]*)", folder)]
 
 
 INSTALLED = (
     InstallRecord("node_modules/*/package.json node_modules/@*/*/package.json", _package),
     InstallRecord("*/node_modules/*/package.json npm/lib/node_modules/*/package.json", _package),
-    InstallRecord("node_modules/.pnpm/*@*", _stored_by_pnpm, by_name=True),
+    InstallRecord("node_modules/.pnpm/*@*", _stored_by_pnpm, by_path=True),
 )
 
 NODE = Ecosystem(

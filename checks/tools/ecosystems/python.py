@@ -283,14 +283,14 @@ ERRORS = (
 )
 
 
-def _distribution(folder: str) -> list[tuple[str, str]]:
-    name, _, version = folder.removesuffix(".dist-info").partition("-")
+def _distribution(path: str) -> list[tuple[str, str]]:
+    name, _, version = path.rpartition("/")[2].removesuffix(".dist-info").partition("-")
     return [(name.lower().replace("_", "-"), version)]
 
 
 _VIRTUALENVS = "* .tox/* .nox/* .cache/pypoetry/virtualenvs/* .local/share/*/* .local/share/hatch/env/virtual/*/*/*"
 _DISTRIBUTIONS = " ".join(f"{place}/lib/python*/site-packages/*.dist-info" for place in _VIRTUALENVS.split())
-INSTALLED = (InstallRecord(_DISTRIBUTIONS, _distribution, by_name=True),)
+INSTALLED = (InstallRecord(_DISTRIBUTIONS, _distribution, by_path=True),)
 
 PYTHON = Ecosystem(
     "python",

@@ -54,6 +54,9 @@ def test_installed_versions_are_read_without_following_links(tmp_path):
         "root/Cargo.lock": '[[package]]\nname = "syn"\nversion = "1.0"\n[[package]]\nname = "syn"\nversion = "2.0"\n',
         "root/vendor/composer/installed.json": json.dumps({"packages": [{"name": "a/b", "version": "v3"}]}),
         "root/obj/project.assets.json": json.dumps({"libraries": {"Serilog/4.0.0": {}}}),
+        "root/go/pkg/mod/github.com/!burnt!sushi/toml@v1.4.0/x": "",
+        "root/go/pkg/mod/gopkg.in/yaml.v3@v3.0.1/data/other@v2/x": "",
+        "root/core/target/surefire-reports/TEST-a.xml": '<property value="/w/classes:/m/org/a/gson/2.1/gson-2.1.jar"/>',
         "outside/package.json": '{"name": "secret", "version": "1"}',
         "outside/Gemfile.lock": "GEM\n  specs:\n    rack (3.0.0)\n",
     }
@@ -67,6 +70,9 @@ def test_installed_versions_are_read_without_following_links(tmp_path):
     (tmp_path / "swapped").symlink_to(outside)
     assert installed_versions([root.resolve(), tmp_path.resolve() / "swapped"]) == {
         "dotnet:Serilog": "4.0.0",
+        "go:github.com/BurntSushi/toml": "v1.4.0",
+        "go:gopkg.in/yaml.v3": "v3.0.1",
+        "java:gson": "2.1",
         "node:@acme/a": "1.0.0",
         "node:@acme/b": "2.0.0",
         "php:a/b": "v3",
