@@ -1,6 +1,7 @@
 """Debian packages without root: what the system lacks is downloaded and unpacked. No maintainer script runs."""
 
 import os
+import re
 import shlex
 import subprocess
 from pathlib import Path
@@ -10,6 +11,7 @@ from checks.toolchains.tool import Unavailable
 
 _PROGRAM_FOLDERS = ("usr/bin", "usr/sbin", "bin", "sbin", "usr/games")
 _ALWAYS_THE_SYSTEMS = ("libc6", "libc-bin")  # apt may want to upgrade them, but they must match the loader.
+_ALTERNATIVE = re.compile(r"--(?:install|slave) +/(?:usr/)?s?bin/(\w[\w.+-]*) +\S+ +/((?:usr/)?\w+(?:/\w[\w.+-]*)+)\s")
 # The system's sources, keys and proxies, with lists of our own. Its hooks are for the system's lists.
 _SETTINGS = """
 Dir::State::Lists "{index}/lists"; Dir::Cache "{index}"; Debug::NoLocking "true";
@@ -42,6 +44,7 @@ def resolve(request: Request, index: Path) -> Lock:
 
 def install(request: Request, lock: Lock, prefix: Path) -> None:
     archive = prefix / "download.deb"
+    alternatives: dict[str, Path] = {}
     for download in lock.downloads:
         _run(
             "/usr/lib/apt/apt-helper",
@@ -52,6 +55,7 @@ def install(request: Request, lock: Lock, prefix: Path) -> None:
             download.hash,
         )
         _run("dpkg-deb", "--extract", str(archive), str(prefix))
+        alternatives |= {name: prefix / path for name, path in _alternatives(archive)}
         archive.unlink()
     for place, folders, files in os.walk(prefix):
         for path in (Path(place, name) for name in (*folders, *files)):
@@ -61,8 +65,15 @@ def install(request: Request, lock: Lock, prefix: Path) -> None:
                 path.write_bytes(path.read_bytes().replace(b"=/usr", b"=" + bytes(prefix / "usr")))
     unpacked = [path for folder in _PROGRAM_FOLDERS for path in (prefix / folder).glob("*")]
     (prefix / PROGRAMS).mkdir()
-    for name, program in {path.name: path for path in [*_installed_programs(request.packages), *unpacked]}.items():
+    programs = {path.name: path for path in [*_installed_programs(request.packages), *unpacked]}
+    for name, program in (alternatives | programs).items():
         (prefix / PROGRAMS / name).symlink_to(program)
+
+
+def _alternatives(archive: Path) -> list[tuple[str, str]]:
+    """The programs that its script would have `update-alternatives` link, each with its file. It is only read."""
+    script = subprocess.run(["dpkg-deb", "--info", archive, "postinst"], capture_output=True).stdout
+    return _ALTERNATIVE.findall(re.sub(r"\\\n|\t", " ", script.decode(errors="replace")))
 
 
 def _mend_link(link: Path, prefix: Path) -> None:

@@ -111,3 +111,8 @@ def test_a_system_library_is_found_by_the_compiler(make_repo, tmp_path, monkeypa
     ran = run_with(root, [Provision("libsodium-dev", kind="package")], "cc t.c -lsodium -o t && ./t")
     assert ran.exits == [0]
     assert "no-such-package" in refusal(run_with(root, [Provision("no-such-package", kind="package")], "true"))
+
+
+def test_a_program_that_debian_only_links_as_an_alternative_is_there(root):
+    need(shutil.which("apt-get"), "this is not Debian")
+    assert run_with(root, [Provision("figlet", kind="package")], "figlet -I1").exits == [0]
