@@ -1,7 +1,9 @@
 """Each kind of edit is applied to its sample by git, and the sample then passes."""
 
+import io
 import json
 import subprocess
+import zipfile
 from types import SimpleNamespace
 
 import pytest
@@ -12,7 +14,7 @@ from hypothesis import strategies as st
 from checks.reports.fixes import one_patch
 from checks.repository.patches import patch
 from dashboard.cli import main
-from tests.checks.verdicts.stories import PYPROJECT, fails, last_result, no_rule, not_found, passes
+from tests.checks.verdicts.stories import PYPROJECT, fails, last_result, no_rule
 from tests.support.needs import need_program
 from tests.support.repositories import readme
 from tests.support.runs import need_sandbox
@@ -21,6 +23,10 @@ MAKEFILE = "test:\n\t@echo tested\ncheck-style:\n\t@echo tidy\n"
 CI = "jobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: npm install --offline\n"
 SERVER = """import http.server, pathlib
 http.server.HTTPServer(("127.0.0.1", 8125), http.server.SimpleHTTPRequestHandler).serve_forever()
+"""
+BACKEND = """import os, shutil
+def build_wheel(folder, *args, **options):
+    return os.path.basename(shutil.copy("wheels/widget-1-py3-none-any.whl", folder))
 """
 
 
@@ -90,11 +96,27 @@ def test_the_port_that_the_server_took_and_stale_output(make_repo, tmp_path):
     assert [row["rule"] for row in failed] == ["wrong-port", "strict-output"]
 
 
-def test_a_renamed_extra_is_mended_where_it_is_asked_for():
-    files = {**PYPROJECT, "README.md": "pip install -e '.[tests]'\npytest\n"}
-    warning = "WARNING: widget 1 does not provide the extra 'tests'"
-    result = last_result(files, passes("pip install -e '.[tests]'", warning), fails("pytest", not_found("pytest"), 127))
-    assert "+pip install -e '.[test]'\n" in result.fix
+def wheel(name, metadata="", script=""):
+    about = f"{name}-1.dist-info"
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr(f"{about}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: 1\n{metadata}")
+        archive.writestr(f"{about}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+        archive.writestr(f"{about}/entry_points.txt", f"[console_scripts]\n{script}")
+        archive.writestr(f"{about}/RECORD", "")
+    return {f"wheels/{name}-1-py3-none-any.whl": content.getvalue()}
+
+
+def test_a_renamed_extra_is_mended_where_it_is_asked_for(make_repo, tmp_path):
+    files = {
+        "README.md": readme("pip install --no-index --find-links wheels '.[tests]'", "tidier"),
+        "pyproject.toml": '[project]\nname = "widget"\noptional-dependencies = {test = ["tidier"]}\n'
+        '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n',
+        "backend.py": BACKEND,
+        **wheel("widget", "Provides-Extra: test\nRequires-Dist: tidier; extra == 'test'\n"),
+        **wheel("tidier", script="tidier = sys:exit"),
+    }
+    [failed] = mend(make_repo(files).root, tmp_path)
+    assert (failed["cmd"], failed["blame"]) == ("tidier", "doc")
     refused = fails("uv sync --extra tests", "error: Extra `tests` is not defined")
     assert "+uv sync --extra test\n" in last_result({**PYPROJECT, "README.md": "uv sync --extra tests\n"}, refused).fix
 
