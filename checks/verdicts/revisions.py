@@ -3,6 +3,7 @@
 import posixpath
 import re
 
+from checks.project.versions import is_pin, is_too_old
 from checks.text.rules import names
 from checks.verdicts.earlier import missed_step, rows_before
 from checks.verdicts.failure import Failure, Verdict
@@ -25,6 +26,20 @@ def upset_by_the_proxy(failure: Failure, verdict: Verdict) -> Verdict | None:
         return None
     advice = "It fails over a proxy, and the limited network sets one. Try it with the whole network (`--network`)."
     return Verdict("environment", advice)
+
+
+def under_an_older_stand_in(failure: Failure, verdict: Verdict) -> Verdict | None:
+    """Code may use what only the pinned version has. A patch release adds nothing."""
+    if verdict.blame != "project" or verdict.rule not in _VAGUE:
+        return None
+    pinned = [each for each in failure.context.batch.settings.provides if each.kind == "tool" and is_pin(each.version)]
+    for tool in pinned:
+        found = failure.context.machine.version_of(tool.name)
+        series = ".".join(tool.version.split(".")[:2])
+        if is_too_old(found, series) and sum(each.name == tool.name for each in pinned) == 1:
+            stood_in = f"It ran with {tool.name} {found}, for want of the {tool.version} that {tool.why} asks for."
+            return Verdict("unknown", f"{stood_in} Try it with that version.")
+    return None
 
 
 def after_a_failed_set_up(failure: Failure, verdict: Verdict) -> Verdict | None:

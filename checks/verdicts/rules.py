@@ -80,7 +80,7 @@ RULES = (
     Rule("submodule", unfetched.submodule),
     Rule("lfs", unfetched.lfs),
     on("exhausted", _runner("It ran into a limit of the runner's. Free that resource, or raise the sandbox's limit.")),
-    on("other-mount", _runner(f"The sandbox mounts the checkout, the home and /tmp apart. {_LEAVE_OUT}")),
+    on("other-mount", _runner(f"It moves a file between two of the sandbox's mounts. {_LEAVE_OUT}")),
     Rule("unreachable", network.unreachable),
     on("unverified-download", _runner("Corepack can't check signatures through the runner's mirror. Update Corepack.")),
     on("bad-interpreter", programs.missing_interpreter),
@@ -174,6 +174,7 @@ EXCUSES = (
 REVISIONS: tuple[tuple[str, Callable[[Failure, Verdict], Verdict | None]], ...] = (
     ("full-disk", timeouts.on_a_full_disk),
     ("runners-proxy", revisions.upset_by_the_proxy),
+    ("older-stand-in", revisions.under_an_older_stand_in),
     ("failed-set-up", revisions.after_a_failed_set_up),
     ("left-out-step", revisions.after_a_gap_in_its_block),
     ("saved-example", revisions.saved_example),

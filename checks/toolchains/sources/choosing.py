@@ -10,6 +10,7 @@ from checks.toolchains.locks import Request
 from checks.toolchains.tool import Unavailable
 
 _LISTED = 12
+_MOST_BEHIND = 5  # Releases by which a source may lag. A pin further ahead is a slip of the pen.
 
 
 def candidates(request: Request, offered: Collection[str], source: str) -> list[str]:
@@ -17,7 +18,7 @@ def candidates(request: Request, offered: Collection[str], source: str) -> list[
     if request.version in offered and not _is_numbers(request.version):
         return [request.version]
     releases = sorted(filter(_is_numbers, set(offered)), key=Version, reverse=True)
-    fitting = _meeting(request.version, releases) or _next_patch(request.version, releases)
+    fitting = _meeting(request.version, releases) or _stand_in(request.version, releases)
     if not fitting:
         series = list(dict.fromkeys(".".join(text.split(".")[:2]) for text in releases))
         has = f"Its newest are {', '.join(series[:_LISTED])}." if series else "It has none at all."
@@ -29,7 +30,7 @@ def candidates(request: Request, offered: Collection[str], source: str) -> list[
 def note_on(request: Request, version: str, source: str) -> str:
     if version == request.version or _meeting(request.version, [version]):
         return ""
-    return f"{source} lacks {request}, so the next patch release stands in."
+    return f"{source} lacks {request}, so its nearest release stands in."
 
 
 def _meeting(wanted: str, versions: list[str]) -> list[str]:
@@ -41,11 +42,18 @@ def _meeting(wanted: str, versions: list[str]) -> list[str]:
     return [text for text in versions if spec.matches(Version(text))]
 
 
-def _next_patch(pin: str, releases: list[str]) -> list[str]:
-    """Packagers skip patch releases. A later one in its series shows that the pinned one is no slip of the pen."""
-    if not _is_numbers(pin) or pin.count(".") != 2:
+def _stand_in(pin: str, releases: list[str]) -> list[str]:
+    """Packagers skip patch releases, and lag behind. No other major version stands in."""
+    if not _is_numbers(pin) or "." not in pin:
         return []
-    return _meeting(f">{pin},{pin.rpartition('.')[0]}.*", releases)[-1:]
+    major, minor, *patch = map(int, pin.split(".")[:3])
+    series = _meeting(f"{major}.{minor}", releases)
+    if series:
+        earliest = f"{major}.{minor}.{max(patch[0] - _MOST_BEHIND, 0)}"
+        return _meeting(f">{pin}", series)[-1:] or _meeting(f">={earliest}", series)[:1]
+    if _meeting(f">{pin},{major}.*", releases):
+        return []
+    return _meeting(f">={major}.{max(minor - _MOST_BEHIND, 0)},{major}.*", releases)[:1]
 
 
 def _is_numbers(text: str) -> bool:

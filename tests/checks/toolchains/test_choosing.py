@@ -33,12 +33,15 @@ def test_a_settled_version_is_taken_inside_what_was_asked_for(version, chosen):
     assert note_on(request(version), chosen, "The channel") == ""
 
 
-def test_a_patch_that_the_packagers_skipped_gets_the_next_and_a_note():
-    assert candidates(request("3.12.2"), OFFERED, "The channel") == ["3.12.4"]
-    assert note_on(request("3.12.2"), "3.12.4", "The channel").startswith("The channel lacks python 3.12.2")
+@pytest.mark.parametrize(
+    ("pin", "chosen"), [("3.12.2", "3.12.4"), ("3.12.12", "3.12.10"), ("3.15", "3.14.0"), ("3.16.1", "3.14.0")]
+)
+def test_a_release_that_the_packagers_skipped_or_still_lack_gets_the_nearest_and_a_note(pin, chosen):
+    assert candidates(request(pin), OFFERED, "The channel") == [chosen]
+    assert note_on(request(pin), chosen, "The channel").startswith(f"The channel lacks python {pin}")
 
 
-@pytest.mark.parametrize("version", ["3.12.99", "3.10", "3.15", ">=3.13,<3.12", ">=", "latest"])
+@pytest.mark.parametrize("version", ["3.12.99", "3.10", "3.99", "4.1", "4", ">=3.15", ">=3.13,<3.12", ">=", "latest"])
 def test_nothing_is_taken_that_was_not_asked_for(version):
     with pytest.raises(Unavailable):
         candidates(request(version), OFFERED, "The channel")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from checks.model.provisions import Provision
 from tests.checks.verdicts.stories import (
     PYPROJECT,
     fails,
@@ -362,3 +363,10 @@ def test_the_network_is_named_when_it_was_off():
 def test_lfs_files_that_were_fetched_excuse_nothing():
     broken = fails("python app.py", traceback("zipfile.BadZipFile: File is not a zip file"))
     assert last_result(LFS, broken, lfs_fetched=True).blame == "project"
+
+
+@pytest.mark.parametrize(("pin", "blame"), [("3.12.1", "unknown"), ("3.11.4", "project"), (">=3.9", "project")])
+def test_the_project_is_not_accused_under_an_older_series_than_it_pins(pin, blame):
+    provides = (Provision("python", pin, why=".python-version:1"),)
+    crash = fails("python app.py", traceback("TypeError: unexpected keyword"))
+    assert last_result({"app.py": ""}, crash, provides=provides).blame == blame
