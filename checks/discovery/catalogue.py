@@ -28,7 +28,7 @@ _NAMED: dict[DocKind, frozenset[str]] = {
     "install": names("install installation installing build building setup"),
 }
 _EDITORS_RULES = names(".cursorrules .windsurfrules .clinerules")
-_SITES = names("doc docs documentation website site guide guides tutorial tutorials manual book wiki")
+_SITES = names("doc docs dev-docs documentation website site guide guides tutorial tutorials manual book wiki")
 _NOT_INSTRUCTIONS = names("""
     changelog change-log changes history news releases release-notes releasenotes whatsnew licence license copying
     notice authors contributors maintainers code-of-conduct issue-template pull-request-template requirements

@@ -94,6 +94,7 @@ IS_THE_SUBJECT = Rules(
 REQUIRES = Rules(
     r"""
     (?:,? (?:and )?§)* (?:must|should|needs? to|ha(?:s|ve) to) (?:all |still )?(?:pass|succeed|be (?:run|green|clean))
+    [ ]should (?:now )?(?:yield|report|complete|finish|run without)\b
     (?:,? (?:and )?§)* (?:all )?pass(?:es|ing)?\b
     """,
     any_case=True,

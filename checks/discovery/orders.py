@@ -116,7 +116,8 @@ def _is_an_order(span: _Span, programs: Programs) -> bool:
     if span.program not in programs or _is_only_a_name(span):
         return False
     if not re.search(rf"[\w{CODE}]", re.sub(r"^\W*x ", "", before)):  # An `x` there is a ticked box.
-        return _heads_an_entry(span) and (not span.is_one_word or _is_a_task(span, span.lead))
+        is_a_step = is_script(span.text) and any(item.is_numbered for item in span.prose.items)
+        return _heads_an_entry(span) and (not span.is_one_word or is_a_step or _is_a_task(span, span.lead))
     is_labelled = order_phrases.IS_A_LABEL.start(before) and order_phrases.DESCRIBES.start(after)
     if span.is_one_word:
         is_how_to_run = order_phrases.GIVES_THE_MEANS.occur_in(before[-40:]) and "run" in before.lower().split()

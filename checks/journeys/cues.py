@@ -69,7 +69,7 @@ _ANOTHER_WAY = Rules(
     """,
     any_case=True,
 )
-_MEASURES = Rules(r"\b(?:benchmarks?|performance|speed)\b", any_case=True)
+_MEASURES = Rules(r"^\W*(?:run(?:ning)? (?:the )?)?benchmark|\b(?:performance|speed)\b", any_case=True)
 _BROWSERS = Rules(r"\b(?:chrome|chromium|firefox|selenium)\b", any_case=True)
 _A_SERVER = Rules(r"serv(?:e|ing)|localhost|browser|\bport\b|\b(?:start|run)s? (?:the|your) app", any_case=True)
 _A_METHOD = Rules(r"\W*(?:(?:\w+ )?(?:using|with|via|without)|option|method|alternative)\b", any_case=True)

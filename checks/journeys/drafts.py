@@ -81,8 +81,9 @@ class DraftRow:
 
     @property
     def _only_prints(self) -> bool:
-        lines = [line.text.lstrip("@ \t") for line in self.command.screening.unfolded]
-        return len(lines) > 2 and all(line.startswith(("echo", "printf")) for line in lines)
+        recipe = [line for line in self.command.screening.unfolded if " target " in line.via]
+        only_echoes = len(recipe) > 2 and all(line.shell_text.startswith(("echo", "printf")) for line in recipe)
+        return only_echoes or any(line.via.endswith(" target help") for line in recipe)
 
     def is_for(self, *kinds: ActionKind) -> bool:
         return not self.purposes.isdisjoint(kinds)

@@ -15,7 +15,8 @@ _MOST_EXAMPLES = 6
 _REFERENCE_ROWS = 6
 _OTHER_SHELLS = names("fish zsh tcsh csh ksh nushell elvish xonsh powershell pwsh")
 _THE_READERS_OWN = Rules(
-    r"^/usr/|~/\.(?!local/bin|cargo)|\b(?:192\.168|10\.\d+)\.\d+\.\d+| /\w+/my\w+|[ /]example\.(?:com|org)\b"
+    r"\bsudo |/home/\w|^/usr/|~/\.(?!local/bin|cargo)|\b(?:192\.168|10\.\d+)\.\d+\.\d+"
+    r"| /\w+/my\w+|[ /]example\.(?:com|org)\b"
 )
 _THIS_MACHINE = Rules(r"localhost|127\.0\.0\.1| :\d*/")
 

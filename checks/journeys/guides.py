@@ -11,7 +11,10 @@ _ABOUT_CONTRIBUTING = Rules(
     r"contribut|\bdevelop|\bhack|\bbuild|\btest(?:s|ing)\b|\bset(?:ting)?[ _-]?up\b|from.source|\bdev\b", any_case=True
 )
 _CONTRIBUTORS_FOLDER = Rules(r"contrib\w*|develop(?:ment|ers?|ing)?|dev|hacking", any_case=True)
-_A_GUIDES_START = Rules(r"set ?up|start|basics|environment|build|test|develop|code|pull|workflow|index", any_case=True)
+_A_GUIDES_START = Rules(
+    r"set ?up|start|basics|environment|build|test|develop|contribut|code|pull|workflow|index", any_case=True
+)
+_HAS_NO_STEPS = Rules(r"conduct|acknowledg|governance|roadmap|architecture|security|sponsor", any_case=True)
 
 
 def contributors_pages(library: Library) -> dict[str, bool]:
@@ -49,6 +52,7 @@ def _in_a_contributors_folder(library: Library) -> list[str]:
         and library.is_central(dirname(path))
         and not cues.is_about_another_job(name_of(path))
     ]
+    pages = [path for path in pages if not _HAS_NO_STEPS.occur_in(name_of(path))]
     return sorted(pages, key=lambda path: not _A_GUIDES_START.occur_in(name_of(path)))
 
 

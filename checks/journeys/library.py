@@ -22,7 +22,7 @@ from checks.tools.classifying import classify
 
 Equip = Callable[[Journey], Journey]
 _ABOUT_STARTING = Rules(r"install|quick.?start|get(?:ting)?.started|first.steps", any_case=True)
-_SITE_FOLDERS = names("doc docs documentation website site www guide")
+_A_SITE = Rules(r"(?:apps/|packages/)?(?:(?:\w+[-_])?docs?|documentation|website|site|www|guide|book)/", any_case=True)
 _DOCS_FOLDERS = names(".github .gitlab doc docs en source src content dev about community project")
 
 
@@ -82,7 +82,7 @@ class Library:
     def is_central(self, path: str) -> bool:
         """Whether it is a doc of the whole repository, and not of one of its parts."""
         folders = dirname(path).lower().split("/")
-        is_on_the_site = folders[0] in _SITE_FOLDERS and "content" not in folders[3:]
+        is_on_the_site = _A_SITE.start(path + "/") and "content" not in folders[3:]
         return is_on_the_site or set(folders) <= {"", self.repo.lower(), *_DOCS_FOLDERS}
 
     def rows(self, path: str) -> list[DraftRow]:

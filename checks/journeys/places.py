@@ -154,7 +154,8 @@ class _Walk:
     def _told(self, row: DraftRow) -> list[str]:
         """The folder that the words before it name."""
         words = f"{row.command.context.before} {row.command.context.remark}"
-        if self.last and self.last.block == row.block:
+        is_alone_in_a_paragraph = not row.command.context.in_block and not row.command.context.before.endswith(":")
+        if is_alone_in_a_paragraph or (self.last and self.last.block == row.block):
             words = row.command.context.remark
         for match in _NAMES_A_FOLDER.finditer(words):
             for base in (self.place, self.layout.root):

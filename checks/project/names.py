@@ -13,6 +13,7 @@ _PACKAGES = {
     "autoreconf": "autoconf", "aclocal": "automake", "libtoolize": "libtool", "ninja": "ninja-build",
     "node": "nodejs", "npm": "nodejs", "go": "golang", "mvn": "maven", "rg": "ripgrep", "dot": "graphviz",
     "gcc": "build-essential", "cc": "build-essential", "g++": "build-essential", "make": "build-essential",
+    "poe": "poethepoet", "inv": "invoke", "task": "go-task",
 }  # fmt: skip
 
 

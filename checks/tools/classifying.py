@@ -136,6 +136,8 @@ def _kind_of_script(invocation: Invocation) -> ActionKind:
         return "unknown"
     if not path:
         return "unknown"
+    if path.startswith(("~/.", "$HOME/.")):
+        return "run"  # It is among the reader's own settings.
     stem = path.rpartition("/")[2].partition(".")[0]
     if stem == "bootstrap" and "/" not in path.removeprefix("./"):
         return "configure"  # At the root, it is autotools'.

@@ -20,7 +20,7 @@ _WORDS: tuple[tuple[ActionKind, str], ...] = (
     ("clean", "clean distclean clobber uninstall purge reset stop down"),
     ("watch", "watch"),
     ("container", "docker compose image container"),
-    ("git", "hooks changeset commit"),
+    ("git", "hooks changeset changelog commit"),
     ("install", "install deps dependencies requirements setup bootstrap sync init develop venv"),
     ("serve", "serve server runserver devserver preview storybook livehtml autobuild"),
     ("migrate", "migrate migrations seed"),
@@ -38,12 +38,15 @@ _WORDS: tuple[tuple[ActionKind, str], ...] = (
 _KINDS = [(kind, frozenset(words.split())) for kind, words in _WORDS]
 _SEPARATORS = re.compile(r"[^a-z0-9]+")
 _INTERPRETER = re.compile(r"(?:py|pypy)[\d.]*")  # An environment of tox.
+_A_LINT_AMONG_TESTS = re.compile(r"test[:._-](?:lint|eslint|types?|typecheck|typings|tsc|format|prettier|style)")
 
 
 def kind_of_task(name: str) -> ActionKind | None:
     words = set(_SEPARATORS.split(name.lower()))
     if _INTERPRETER.fullmatch(name):
         return "test"
+    if _A_LINT_AMONG_TESTS.fullmatch(name):
+        return "lint"
     if "build" in words:
         words -= {"release", "prod", "server"}  # These then say which build.
     if words & {"test", "tests"}:

@@ -156,3 +156,42 @@ def test_the_best_journey_falls_back_to_use_and_then_to_the_declared_rule():
     readme = doc("## Install", "$ pip install widget", "## Development", "$ python -m venv .venv")
     assert batch_of({"README.md": readme, **PYTHON}).journey == "use"
     assert batch_of({"README.md": doc("Nothing to run.")}).journey == "declared"
+
+
+@pytest.mark.parametrize(
+    "path", ["dev-docs/start/development.mdx", "apps/website/contributing.md", "doc/contributors.md"]
+)
+def test_a_guide_is_found_on_a_docs_site_under_any_usual_folder(path):
+    assert steps({path: doc("$ make test"), "plugins/extra/docs/contributing.md": doc("$ make lint"), **MAKE}) == [
+        "make test"
+    ]
+
+
+def test_a_numbered_step_may_open_with_its_script():
+    files = contributing("1. `make deps`\n2. `./scripts/test.sh` should report no failures")
+    assert steps(files | {"scripts/test.sh": "pytest\n"}) == ["make deps", "./scripts/test.sh"]
+
+
+def test_a_bare_make_whose_first_target_is_help_builds_nothing():
+    makefile = "BLACK := $(shell which black)\nhelp:\n\t@grep : Makefile\n" + MAKEFILE
+    assert steps(contributing("$ make", "$ make test", Makefile=makefile)) == ["make test"]
+
+
+def test_a_type_check_among_the_test_scripts_is_a_lint():
+    files = contributing("$ npm run test:types", "## More", "$ npm run test:unit", **NODE)
+    assert list(reasons(files).values()) == ["It lints this checkout.", "It runs the tests."]
+
+
+def test_a_folder_that_an_earlier_paragraph_mentions_moves_no_order_in_the_text():
+    files = contributing("Fixtures are under `web`.", "Run `npm test` before you push.", **NODE)
+    assert steps(files | {"web/package.json": PACKAGE}) == ["npm test"]
+
+
+def test_an_optional_download_does_not_draw_the_journey_to_another_page():
+    files = contributing("$ go test ./...", **{"go.mod": "module widget\n"})
+    assert steps(files | {"AGENTS.md": doc("$ go mod download\ngo test -race ./...")}) == ["go test ./..."]
+
+
+def test_an_environment_is_left_only_for_another():
+    files = contributing("$ python -m venv env\n. env/bin/activate\ndeactivate\npip install -e .\npytest", **PYTHON)
+    assert "deactivate" not in steps(files)
