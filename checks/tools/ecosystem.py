@@ -49,7 +49,8 @@ class Ecosystem:
     errors: tuple[Says, ...] = ()
     installed: tuple[InstallRecord, ...] = ()
     bundled: str = ""  # The programs that come with its language.
-    interpreters: str = ""  # Programs that run the script which is their first operand.
+    interpreters: str = ""  # Programs that run the script which is their first operand. The usual one is first.
+    endings: str = ""  # Of the scripts that they run.
     well_known: str = ""  # Programs whose name is enough to take a line of a doc for a command.
     managers: str = ""  # Its package managers.
     task_runners: str = ""  # Programs whose operands name the project's own tasks, where no row says otherwise.

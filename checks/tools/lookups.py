@@ -1,5 +1,6 @@
 """Which ecosystem a program belongs to, and which of their rows a call matches."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -21,6 +22,15 @@ TASK_RUNNERS = frozenset(name for ecosystem in ECOSYSTEMS for name in ecosystem.
 
 def ecosystem_of(program: str) -> Ecosystem | None:
     return _owners().get(program_name(program))
+
+
+def interpreted_by(program: str) -> Ecosystem | None:
+    return next((ecosystem for ecosystem in ECOSYSTEMS if program in ecosystem.interpreters.split()), None)
+
+
+def ecosystem_of_script(path: str) -> Ecosystem | None:
+    ending = posixpath.splitext(path)[1].removeprefix(".")
+    return next((ecosystem for ecosystem in ECOSYSTEMS if ending in ecosystem.endings.split()), None)
 
 
 def ecosystem_named(name: str) -> Ecosystem | None:

@@ -51,7 +51,8 @@ def crashed(failure: Failure, clue: Clue) -> Verdict | None:
         or (not whose and (failure.runs_the_projects_own or is_own_program))
     ):
         return _OWN
-    if whose and failure.runs_the_projects_own and passed_step(failure, "install"):
+    is_installed = passed_step(failure, "install") or failure.find(r"/\.(?:tox|nox|venv)/")
+    if whose and failure.runs_the_projects_own and is_installed:
         return Verdict(
             "project", "A dependency that the project installs crashes. Pin it, or bring its use up to date."
         )

@@ -9,7 +9,9 @@ from checks.verdicts.failure import Clue, Failure, Verdict
 def denied(failure: Failure, clue: Clue) -> Verdict:
     path = failure.locate(clue.name)
     entry = failure.tree.entries.get(path)
-    if entry and not entry.executable and not re.search(r"Errno|EACCES|cannot (?:create|open)", clue.line):
+    was_opened = re.search(r"Errno|EACCES|cannot (?:create|open)", clue.line)
+    was_run = not was_opened or "_execute_child" in failure.around(clue, 4, 0) or "spawn" in clue.line
+    if entry and not entry.executable and was_run:
         if row := missed(
             failure, lambda row: "chmod" in row.command.text and clue.name.lstrip("./") in row.command.text
         ):

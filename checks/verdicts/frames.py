@@ -15,6 +15,7 @@ _OTHERS = re.compile(
 )
 _RUNTIME = re.compile(r"^node:|^<frozen|/lib/(?:python[\d.]+|ruby)/(?!(?:site|dist)-packages|gems)|/src/runtime/")
 _INSTALLED = re.compile(r".*(?:(?:site|dist)-packages|node_modules|/gems|/pkg/mod|/registry/src|vendor)/(.*)")
+_LAUNCHER = re.compile(r"/.*/bin/[^/]+")  # An installer writes one for each program.
 _BUILT_ELSEWHERE = re.compile(r"/pip-(?:install|build|wheel)|/\.cache/|/\.cargo/|^/usr/")
 
 
@@ -35,7 +36,7 @@ def owner_of(failure: Failure, path: str) -> Owner:
         return "runtime"  # Code that a library generates is named so too.
     if installed := _INSTALLED.match(path):
         return "project" if _is_own(failure, installed[1]) else "dependency"
-    if _RUNTIME.search(path):
+    if _RUNTIME.search(path) or (_LAUNCHER.fullmatch(path) and not failure.has(failure.inside(path))):
         return "runtime"
     if _BUILT_ELSEWHERE.search(path):
         return "dependency"

@@ -3,6 +3,8 @@
 import posixpath
 import re
 
+from checks.shell.wrappers import program_name
+from checks.tools.lookups import ecosystem_of_script, interpreted_by
 from checks.verdicts.edits import reword, rewrite
 from checks.verdicts.failure import Clue, Failure, Verdict
 from checks.verdicts.reader_only import PLACEHOLDER
@@ -47,37 +49,60 @@ def _plain(match: re.Match[str]) -> str:
 
 def wrong_shell(failure: Failure, clue: Clue) -> Verdict | None:
     """Debian's `sh` is dash, which lacks bash's syntax."""
-    for call in failure.calls:
-        script = next(iter(call.operands), "")
-        source = failure.text(failure.locate(script)) if call.program == "sh" else ""
-        if source and not re.match(r"#!\S*(?:/| )sh\b", source) and posixpath.basename(script) in clue.line:
+    is_piped = clue.line.startswith("sh: ")
+    scripts = [call.operands[0] for call in failure.calls if call.operands and call.program in ("sh", "cat")]
+    for script in scripts if any(call.program == "sh" for call in failure.calls) else ():
+        source = failure.text(failure.locate(script))
+        is_meant = is_piped or posixpath.basename(script) in clue.line
+        if source and is_meant and not re.match(r"#!\S*(?:/| )sh\b", source):
             shell = "zsh" if "zsh" in source.partition("\n")[0] else "bash"
-            advice = f"`{script}` is written for {shell}, and `sh` is another shell. Write `{shell} {script}`."
+            advice = f"`{script}` is written for {shell}, and `sh` is another shell. Write `{shell}` in its place."
             return Verdict("doc", advice, edit=reword(failure.command, "sh", shell))
     if failure.command.screening.unfolded and not failure.failed_tests:
         return Verdict("project", "A script or recipe that runs under `sh` has syntax that it lacks. Run it with bash.")
     return None
 
 
-def wrong_interpreter(failure: Failure, _clue: Clue) -> Verdict | None:
-    """The doc gives a shell script to Python or Node.js."""
+def wrong_interpreter(failure: Failure) -> Verdict | None:
+    """The doc gives a script to another language's interpreter, which complains of it."""
     for call in failure.calls:
-        script = next(iter(call.operands), "") if call.program.startswith(("python", "node")) else ""
-        if shell := re.match(r"#!\S*(?:/| )((?:ba|z)?sh)\b", failure.text(failure.locate(script))):
-            advice = f"`{script}` is a shell script. Write `{shell[1]} {script}`."
-            return Verdict("doc", advice, edit=reword(failure.command, call.path, shell[1]))
+        script = next(iter(call.args), "")
+        used = interpreted_by(program_name(call.path))
+        if used is None or not failure.has(failure.locate(script)):
+            continue
+        first_line = failure.text(failure.locate(script)).partition("\n")[0]
+        named = program_name(first_line.split()[-1]) if first_line.startswith("#!") else ""
+        meant = [each for each in (interpreted_by(named), ecosystem_of_script(script)) if each]
+        evidence = failure.find("^SyntaxError") or failure.find(re.escape(posixpath.basename(script)))
+        if meant and used not in meant and evidence:
+            right = named if interpreted_by(named) else meant[0].interpreters.split()[0]
+            advice = f"`{script}` is not written for `{call.path}`. Write `{right} {script}`."
+            return Verdict("doc", advice, evidence, edit=reword(failure.command, call.path, right))
     return None
 
 
 def module_run_as_a_file(failure: Failure, _clue: Clue) -> Verdict | None:
     for call in failure.calls:
-        script = call.args[0] if call.program.startswith("python") and call.args else ""
-        if script.endswith(".py") and "/" in script.removeprefix("./") and failure.has(failure.locate(script)):
-            path = posixpath.normpath(script).removeprefix("src/").removesuffix(".py").removesuffix("/__main__")
-            module = path.replace("/", ".")
-            advice = f"`{script}` is part of a package, and only runs as one. Write `{call.path} -m {module}`."
-            return Verdict("doc", advice, edit=reword(failure.command, script, f"-m {module}"))
+        script = next(iter(call.operands), "") if program_name(call.path) == "python" else ""
+        path = failure.locate(script)
+        if failure.has(f"{path}/__main__.py"):
+            path += "/__main__.py"
+        if not (path.endswith(".py") and "/" in path and failure.has(path)):
+            continue
+        is_below = path.startswith(f"{failure.folder}/") and "/" in script.removeprefix("./")
+        inner = posixpath.relpath(path, failure.folder) if is_below else path
+        module = inner.removeprefix("src/").removesuffix(".py").removesuffix("/__main__").replace("/", ".")
+        advice = f"`{script}` is part of a package, and only runs as one. Write `{call.path} -m {module}`"
+        if is_below or failure.folder == ".":
+            return Verdict("doc", f"{advice}.", edit=reword(failure.command, script, f"-m {module}"))
+        return Verdict("doc", f"{advice}, from the root.")
     return None
+
+
+def file_run_as_a_module(failure: Failure, clue: Clue) -> Verdict | None:
+    module = clue.name.removesuffix(".py")
+    edit = reword(failure.command, clue.name, module)
+    return edit and Verdict("doc", f"`-m` takes a module, and not its file. Write `-m {module}`.", edit=edit)
 
 
 def wrong_arguments(failure: Failure, _clue: Clue) -> Verdict | None:

@@ -51,6 +51,16 @@ def after_a_failed_set_up(failure: Failure, verdict: Verdict) -> Verdict | None:
     return None
 
 
+def after_an_unknown_step(failure: Failure, verdict: Verdict) -> Verdict | None:
+    """A tool that we don't know, and that the runner lacks, may well be the one that installs."""
+    if not verdict.cause.startswith("install:"):
+        return None
+    for row in rows_before(failure):
+        if row.result and row.result.rule == "missing-program" and row.command.purposes <= {"unknown"}:
+            return row.verdict("the dependencies, probably from") if row.result.blame == "environment" else None
+    return None
+
+
 def after_a_gap_in_its_block(failure: Failure, verdict: Verdict) -> Verdict | None:
     """The commands of a block build on each other, in ways that no output spells out."""
     command = failure.command

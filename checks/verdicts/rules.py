@@ -72,7 +72,8 @@ RULES = (
     # The command can't work as the doc spells it.
     Rule("disguised-character", mistyped.disguised_character),
     on("not-posix", mistyped.wrong_shell, "errors"),
-    on("syntax-error", mistyped.wrong_interpreter),
+    Rule("wrong-interpreter", mistyped.wrong_interpreter),
+    on("module-as-a-file", mistyped.file_run_as_a_module),
     on("relative-import", mistyped.module_run_as_a_file),
     Rule("wrong-port", serving.wrong_port),
     # The runner lacks something, or denies it.
@@ -176,6 +177,7 @@ REVISIONS: tuple[tuple[str, Callable[[Failure, Verdict], Verdict | None]], ...] 
     ("runners-proxy", revisions.upset_by_the_proxy),
     ("older-stand-in", revisions.under_an_older_stand_in),
     ("failed-set-up", revisions.after_a_failed_set_up),
+    ("unknown-set-up", revisions.after_an_unknown_step),
     ("left-out-step", revisions.after_a_gap_in_its_block),
     ("saved-example", revisions.saved_example),
     ("same-cause", revisions.same_cause),

@@ -6,21 +6,8 @@ from checks.project.project import Project
 from checks.project.versions import is_too_old
 from checks.verdicts.earlier import rows_before
 from checks.verdicts.failure import Clue, Failure, Verdict
+from checks.verdicts.signs import clues
 
-# The language, its interpreter, and what newer code raises on an older one.
-_INTERPRETERS = (
-    (
-        "python",
-        "python3",
-        r"^(?:E +)?(?:SyntaxError|ImportError: cannot import name|AttributeError)"
-        r"|No module named '(?:tomllib|annotationlib|compression|string\.templatelib|concurrent\.interpreters)'",
-    ),
-    (
-        "node",
-        "node",
-        r"SyntaxError|is not a (?:function|constructor)|ReferenceError|ERR_(?:REQUIRE_ESM|UNKNOWN_FILE_EXTENSION)",
-    ),
-)
 _REFUSES_PYTHON = re.compile(r"Package '(?P<package>[^']+)' requires a different Python: (?P<series>3\.\d+)")
 _OWN_INTERPRETER = re.compile(r"\b(?:uv|tox|nox|hatch|conda|pyenv|nvm|fnm|volta|mise|python3\.\d+)\b")
 
@@ -30,10 +17,10 @@ def too_old(failure: Failure) -> Verdict | None:
     if any(_OWN_INTERPRETER.search(command.text) for command in commands):
         return None
     pins = Project(failure.tree).pins(failure.folder)
-    for language, program, symptom in _INTERPRETERS:
-        for asked in (*failure.manifests.asked, *pins):
-            if asked.name != language or not asked.version or not failure.find(symptom):
-                continue
+    languages = {clue.subject for clue in clues("newer-code", failure.reported)}
+    for asked in (*failure.manifests.asked, *pins):
+        if asked.name in languages and asked.version:
+            program = "python3" if asked.name == "python" else asked.name
             found = failure.context.machine.version_of(program)
             if is_too_old(found, asked.version):
                 lacks = f"The runner has `{program}` {found}, and {asked.file} asks for {asked.written}."

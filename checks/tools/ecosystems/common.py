@@ -68,6 +68,7 @@ ERRORS = (
         "bash: fork: Resource temporarily unavailable",
     ),
     Says("other-mount", "(?i:cross-device link)", "OSError: [Errno 18] Invalid cross-device link: 'a' -> '/tmp/a'"),
+    Says("needs-a-person", "[Nn]o such device or address", "Error: ENXIO: no such device or address, open '/dev/tty'"),
     Says("exhausted", "Too many open files", "OSError: [Errno 24] Too many open files"),
     Says("exhausted", "no space left on device|database or disk is full", "write /tmp/a: no space left on device"),
     Says(

@@ -50,6 +50,7 @@ ERRORS = (
         "go: go.mod requires go >= 1.30",
         "Go",
     ),
+    Says("denied", r"fork/exec (\S+): permission denied", "fork/exec ./build.sh: permission denied"),
     Says("missing-manifest", r"go\.mod file not found|not contain main module", "go.mod file not found", "go.mod"),
     Says("missing-path", r"stat (\S+): directory not found|no Go files in (\S+)", "stat /w/cmd/x: directory not found"),
     Says(

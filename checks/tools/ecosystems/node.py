@@ -174,6 +174,13 @@ ERRORS = (
         r"\berror (?:TS|CS)\d+:",
         "src/a.ts(1,7): error TS2322: Type 'string' is not assignable to type 'number'.",
     ),
+    Says(
+        "newer-code",
+        r"SyntaxError|is not a (?:function|constructor)|ReferenceError|ERR_(?:REQUIRE_ESM|UNKNOWN_FILE_EXTENSION)",
+        "TypeError: Object.groupBy is not a function",
+        "node",
+    ),
+    Says("denied", r"\bspawn(?:Sync)? (\S+) EACCES", "Error: spawn ./build.sh EACCES"),
     Says("no-tests", "^Error: no test specified", "Error: no test specified"),
     Says(
         "lint-findings",
@@ -190,7 +197,11 @@ ERRORS = (
         r"\.(?:setRawMode|getWindowSize|cursorTo|moveCursor|clearLine|getColorDepth|hasColors) is not a function",
         "TypeError: process.stdout.cursorTo is not a function",
     ),
-    Says("needs-a-person", "Raw mode is not supported", "ERROR Raw mode is not supported on the current process.stdin"),
+    Says(
+        "needs-a-person",
+        "Raw mode is not supported|ERR_TTY_INIT_FAILED",
+        "ERROR Raw mode is not supported on the current process.stdin",
+    ),
     Says(
         "not-installed",
         "find the node_modules state file",
@@ -234,6 +245,7 @@ NODE = Ecosystem(
     INSTALLED,
     bundled="node npm npx corepack",
     interpreters="node",
+    endings="js mjs cjs",
     managers="npm npx pnpm pnpx yarn bun bunx deno corepack bower",
     default_files={"npm": "package.json"},
     task_runners="npm nr turbo nx gulp grunt deno lerna run-s run-p npm-run-all",

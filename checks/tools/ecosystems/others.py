@@ -35,6 +35,7 @@ OTHERS = Ecosystem(
     COMMANDS,
     STANDINGS,
     interpreters="perl",
+    endings="pl",
     managers="mix opam cabal stack luarocks cpan cpanm nimble pod",
     task_runners="mix",
     on_debian="lua=lua5.4 perl",

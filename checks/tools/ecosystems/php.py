@@ -58,6 +58,7 @@ PHP = Ecosystem(
     INSTALLED,
     bundled="php",
     interpreters="php",
+    endings="php",
     managers="composer pecl",
     task_runners="composer",
     narrowing=r"--filter(?:=\S*)?|\S+Test\.php",

@@ -26,6 +26,7 @@ COMMANDS = (
     Does("install", "flit install", "flit", "install", also="install-self"),
     Does("install", "python setup.py install", "python", r"setup\.py install", also="install-self"),
     Does("install", "hatch env create", f"hatch {_CONDA}", "env (?:create|update)", also="environment"),
+    Does("install", "conda create -f environment.yml", _CONDA, "create (?:.* )?(?:-f|--file)", also="environment"),
     Does("install", "pip-sync", "pip-sync"),
     Does("install-self", "pipx install .", "pipx uv pip", rf"(?:tool )?install (?:.* )?(?:{_LOCAL}|dist/\S+)"),
     Does("install-toolchain", "uv python install 3.12", "uv pdm", "python (?:install|pin)"),
@@ -169,6 +170,13 @@ ERRORS = (
         "Poetry",
     ),
     Says("system-python", "ensurepip is not|externally-managed-environment", "error: externally-managed-environment"),
+    Says("newer-code", r"^(?:E +)?(?:Syntax|Import|Attribute|Name|Type)Error\b", "NameError: name 'A'", "python"),
+    Says(
+        "newer-code",
+        r"No module named '(?:tomllib|annotationlib|compression|string\.templatelib|concurrent\.interpreters)'",
+        "ModuleNotFoundError: No module named 'compression'",
+        "python",
+    ),
     Says("syntax-error", "^SyntaxError: ", "SyntaxError: Missing parentheses in call to 'print'."),
     Says(
         "denied",
@@ -273,6 +281,7 @@ ERRORS = (
     Says(
         "needs-a-person", r"_curses\.error: (?:\w+\(\) returned ERR|setupterm)", "_curses.error: cbreak() returned ERR"
     ),
+    Says("module-as-a-file", r"instead of '(\S+)' as the module name", "Try 'a' instead of 'a.py' as the module name"),
     Says("needs-a-person", "Inappropriate ioctl for device", "OSError: [Errno 25] Inappropriate ioctl for device"),
     Says(
         "stale-lock",
@@ -300,6 +309,7 @@ PYTHON = Ecosystem(
     INSTALLED,
     bundled="python py pypy pip venv ensurepip unittest doctest http.server",
     interpreters="python",
+    endings="py",
     managers=f"easy_install pip pipx uv uvx hatch flit pip-sync {_PROJECTS} {_CONDA}",
     default_files={"nox": "noxfile.py", "invoke": "tasks.py", "doit": "dodo.py", "flask run": "app.py"},
     task_runners="tox nox invoke inv poe pdm hatch pixi",

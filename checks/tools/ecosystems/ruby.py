@@ -60,6 +60,7 @@ RUBY = Ecosystem(
     INSTALLED,
     bundled="ruby gem bundle bundler rake irb",
     interpreters="ruby",
+    endings="rb",
     managers="gem bundle",
     default_files={"rake": "Rakefile"},
     task_runners="rake",

@@ -68,7 +68,7 @@ ERRORS = (
     Says("not-shell", "syntax error|unexpected EOF while", "bash: syntax error near unexpected token `newline'"),
     Says(
         "not-posix",
-        r": \d+: (?:(?:source|\[\[|function|pushd|popd|shopt|declare): not found)",
+        r": \d+: (?:(?:source|\[\[|function|pushd|popd|shopt|declare|typeset|let|mapfile|readarray): not found)",
         "run.sh: 3: source: not found",
     ),
     Says(
@@ -83,7 +83,8 @@ SHELL = Ecosystem(
     COMMANDS,
     STANDINGS,
     ERRORS,
-    interpreters=" ".join((*SHELLS, "source", ".")),
+    interpreters=" ".join(("bash", *sorted(SHELLS - {"bash"}), "source", ".")),
+    endings="sh bash",
     on_debian="convert=imagemagick curl ffmpeg jq rg=ripgrep rsync tmux tree unzip vim wget xmllint=libxml2-utils xxd "
     "zip zsh",
     well_known="alias arch awk base64 bash cat cd chmod chown chsh codesign cp crontab curl cut dash date dd "

@@ -5,7 +5,7 @@ import re
 
 from checks.repository.history import removal_of
 from checks.shell.wrappers import program_name
-from checks.tools.lookups import INTERPRETERS
+from checks.tools.lookups import INTERPRETERS, ecosystem_of_script
 from checks.verdicts.edits import Edit, reword
 from checks.verdicts.failure import Failure, Verdict
 from checks.verdicts.nearest import evident, nearest
@@ -13,9 +13,7 @@ from checks.verdicts.reader_only import readers_file, readers_path
 
 _MOST_CANDIDATES = 5000
 _RUN_THEIR_OPERAND = INTERPRETERS | {"cd", "pushd", "awk"}
-_JAVASCRIPT = "js javascript mjs cjs jsx"
-_LABELS = {"py": "python python3", "js": _JAVASCRIPT, "mjs": _JAVASCRIPT, "cjs": _JAVASCRIPT, "ts": "typescript"}
-_LABELS |= {"rb": "ruby", "pl": "perl"}
+_SHORT_LABELS = {"python3": "py", "javascript": "js", "jsx": "js", "typescript": "ts"}
 _ON_ANY_FILE = {"unknown", "inspect", "run", "serve", "watch"}
 _IN_ANY_PROJECT = ("", "src", "lib", "app")
 
@@ -59,15 +57,22 @@ def _is_run(failure: Failure, name: str) -> bool:
     """Whether it is the program, the script or the folder of a call, rather than something to work on."""
     for call in failure.calls:
         run = [call.path, *call.operands[:1]] if program_name(call.path) in _RUN_THEIR_OPERAND else [call.path]
+        if call.operands[:1] == ["run"]:
+            run += call.operands[1:2]
         if any(posixpath.basename(word.rstrip("/")) == name for word in run):
             return True
     return False
 
 
 def _is_shown(failure: Failure, name: str) -> bool:
-    """Whether the page shows code of the script's language just before, which a reader would take for that file."""
-    ending = name.rpartition(".")[2]
-    return "." in name and failure.command.context.code_above in (ending, *_LABELS.get(ending, "").split())
+    """Whether the page has its reader write the script, or shows code of its language just before."""
+    context, ecosystem = failure.command.context, ecosystem_of_script(name)
+    if re.search(rf"(?i)\b(?:create|write|save|your)\b[^.]*?[\s`'\"*]{re.escape(name)}\b", context.before):
+        return True
+    labels = [name.rpartition(".")[2]] if "." in name else []
+    if ecosystem and ecosystem.name != "shell":
+        labels += [*ecosystem.endings.split(), *ecosystem.interpreters.split()]
+    return _SHORT_LABELS.get(context.code_above, context.code_above) in labels
 
 
 def nearest_path(failure: Failure, path: str) -> str:

@@ -40,6 +40,7 @@ ELEVENTY = """[11ty] Eleventy Error (CLI):
 [11ty]     at module.exports (/work/widget/eleventy.config.js:2:9)
 """
 NO_GO_MODULE = "main.go:4:2: no required module provides package example.com/gadget; to add it:"
+RELATIVE = traceback("ImportError: attempted relative import with no known parent package")
 TOO_SLOW = ">       assert elapsed < 0.1\nE       assert 0.31 < 0.1\nFAILED t.py::test_fast - assert 0.31 < 0.1\n"
 WRONG_SUM = ">       assert add(1, 1) == 2\nE       assert 3 == 2\nFAILED t.py::test_add - assert 3 == 2\n"
 
@@ -118,6 +119,29 @@ EXAMPLES = [
         {"setup.py": "'Python :: 2'"},
         fails("python setup.py test", "SyntaxError: Missing parentheses in call to 'print'."),
     ),
+    ("wrong-interpreter", "doc", {"a.py": "import os"}, fails("bash a.py", "a.py: line 1: import: command not found")),
+    ("wrong-interpreter", "doc", {"a": "#!/usr/bin/env node"}, fails("python a", traceback("SyntaxError: x", "a"))),
+    ("not-posix", "doc", {"a.sh": "#!/bin/bash\nlet a=1"}, fails("cat a.sh | sh", "sh: 2: let: not found", 127)),
+    ("module-as-a-file", "doc", {}, fails("python -m a.py", "Try using 'a' instead of 'a.py' as the module name.")),
+    ("relative-import", "doc", {"a/b.py": ""}, fails("python -u a/b.py", RELATIVE)),
+    ("relative-import", "doc", {"a/b.py": ""}, fails("cd a && python b.py", RELATIVE)),
+    ("relative-import", "doc", {"a/__main__.py": ""}, fails("python a", RELATIVE)),
+    ("missing-path", "doc", {}, fails("go run ./cmd/a", "stat /work/widget/cmd/a: directory not found")),
+    (
+        "readers-file",
+        "environment",
+        {},
+        fails("node job.js", no_file("job.js"), command={"context": DocContext(before="Write a `job.js`, and run:")}),
+    ),
+    (
+        "unknown-set-up",
+        "earlier",
+        JEST,
+        fails("zork", not_found("zork"), 127),
+        fails("npm test", "sh: 1: jest: not found", 127),
+    ),
+    ("older-stand-in", "unknown", {}, fails("make test", WRONG_SUM), {"provides": (Provision("python", "3.12"),)}),
+    ("denied", "project", {"a.sh": "echo"}, fails("node a.js", "Error: spawn ./a.sh EACCES")),
     ("denied", "project", {"a.sh": "echo"}, fails("./a.sh", "bash: ./a.sh: Permission denied", 126)),
     ("unset-key", "environment", {}, fails("./a", "os.environ['TOKEN']\nKeyError: 'TOKEN'")),
     ("refused", "earlier", {}, fails("python app.py").with_row(step=SERVES), REFUSED),
@@ -320,3 +344,9 @@ def test_a_python_that_tox_skips_counts_only_if_nothing_else_failed(ending, blam
 def test_in_a_clean_room_an_example_must_say_what_it_imports(provides, blame):
     steps = passes("pip install widget"), fails("widget 'import yaml'", "ModuleNotFoundError: No module named 'yaml'")
     assert last_result({}, *steps, provides=provides).blame == blame
+
+
+def test_an_installed_programs_launcher_is_not_the_projects_code():
+    output = through("/tools/bin/pytest", "/tools/lib/site-packages/pluggy/a.py", raises="ValueError: bad plugin")
+    assert last_result(PYPROJECT, passes("pip install -e ."), fails("pytest", output)).next_step.startswith("A depend")
+    assert last_result(PYPROJECT, fails("pytest", output)).blame == "unknown"

@@ -17,7 +17,7 @@ RUNNERS = [sign for sign in SIGNS if sign.meaning in THE_RUNNERS.split()]
 
 
 def test_every_meaning_has_a_rule():
-    assert {sign.meaning for sign in SIGNS} - {rule.name for rule in RULES} == {"not-fetched"}  # A part of another.
+    assert {sign.meaning for sign in SIGNS} - {rule.name for rule in RULES} == {"not-fetched", "newer-code"}
 
 
 def test_every_sign_matches_its_own_example():
