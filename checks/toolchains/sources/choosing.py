@@ -18,7 +18,7 @@ def candidates(request: Request, offered: Collection[str], source: str) -> list[
     if request.version in offered and not _is_numbers(request.version):
         return [request.version]
     releases = sorted(filter(_is_numbers, set(offered)), key=Version, reverse=True)
-    fitting = _meeting(request.version, releases) or _stand_in(request.version, releases)
+    fitting = _meeting(request.version, releases) or _stand_in(request, releases)
     if not fitting:
         series = list(dict.fromkeys(".".join(text.split(".")[:2]) for text in releases))
         has = f"Its newest are {', '.join(series[:_LISTED])}." if series else "It has none at all."
@@ -42,8 +42,9 @@ def _meeting(wanted: str, versions: list[str]) -> list[str]:
     return [text for text in versions if spec.matches(Version(text))]
 
 
-def _stand_in(pin: str, releases: list[str]) -> list[str]:
+def _stand_in(request: Request, releases: list[str]) -> list[str]:
     """Packagers skip patch releases, and lag behind. No other major version stands in."""
+    pin = request.version
     if not _is_numbers(pin) or "." not in pin:
         return []
     major, minor, *patch = map(int, pin.split(".")[:3])
@@ -51,8 +52,9 @@ def _stand_in(pin: str, releases: list[str]) -> list[str]:
     if series:
         earliest = f"{major}.{minor}.{max(patch[0] - _MOST_BEHIND, 0)}"
         return _meeting(f">{pin}", series)[-1:] or _meeting(f">={earliest}", series)[:1]
-    if _meeting(f">{pin},{major}.*", releases):
-        return []
+    if later := _meeting(f">{pin},{major}.*", releases):
+        goes_by_major = any(map(str.isdecimal, request.preferred))  # As Node.js 22 does, and Python 3.13 doesn't.
+        return later[-1:] if goes_by_major else []
     return _meeting(f">={major}.{max(minor - _MOST_BEHIND, 0)},{major}.*", releases)[:1]
 
 

@@ -45,3 +45,8 @@ def test_a_release_that_the_packagers_skipped_or_still_lack_gets_the_nearest_and
 def test_nothing_is_taken_that_was_not_asked_for(version):
     with pytest.raises(Unavailable):
         candidates(request(version), OFFERED, "The channel")
+
+
+def test_the_next_minor_release_stands_in_for_a_tool_that_goes_by_its_major():
+    node = Request("node", "conda", "", ("nodejs",), "24.15", preferred=("22",))
+    assert candidates(node, ["24.14.0", "24.16.0", "24.17.0", "25.0.0"], "The channel") == ["24.16.0"]
