@@ -32,12 +32,13 @@ _NEW_FOLDER = re.compile(rf"\b(?:folder|directory) (?:called|named) {_FOLDER}")
 _IN_A_FOLDER = re.compile(rf"(?i)\b(?:in|inside|under) (?:the|a|your) (?:new )?{_FOLDER} (?:sub)?(?:folder|directory)")
 _IN_THAT_FOLDER = re.compile(r"(?i)\b(?:in|inside) (?:it|there|th(?:at|is) (?:folder|directory))\b")
 _ONLY_NAMES = Rules(
-    r"\**(?:(?:file(?: ?name)?|path|in|contents? of|save\b.* (?:as|to|in)):?\** +)?\S+(?: \(.*\)| - [^.]*)?",
+    r"\**(?:(?:file(?: ?name)?|path|in|contents? of|save\b.* (?:as|to|in)):?\** +)?\S+(?: \(.*\)|(?: -|(?<=,)) [^`]*)?",
     any_case=True,
 )
 CREATES = Rules(
     r"\b(?:creat(?:e|ing)|sav(?:e|ing)|put|writ(?:e|ing)|paste|copy|make a|place|store|given|new file)\b", any_case=True
 )
+_ORDERS_A_FILE = Rules(rf"^{CREATES.text}|\b(?:and|then) (?:create|write|save) \S+ with\b", any_case=True)
 _PRESENTS = Rules(
     r"""
     \b(?:add|append|update|edit|modify|change|replace|overwrite|open|insert|extend|rewrite|define)(?:ing)?\b
@@ -49,7 +50,7 @@ _IS_A_RESULT = Rules(
     r"""
     \b(?:will|would|this|which|that|it) (?:\w+ )?(?:generat|produc|creat|writ|output|print|yield|emit|result)\w*
     \b(?:generated|resulting|produced|generates|produces|creates|writes|outputs|compiles? to)\b
-    (?:'ll|\bwill) (?:see|notice)\b
+    (?:'ll|\bwill) (?:see|notice)\b|\bdiff`? shows\b
     """,
     any_case=True,
 )
@@ -146,7 +147,7 @@ def _opened_in_an_editor(block: Block, commands: str) -> Naming | None:
 
 def _in_sentences(block: Block, words: str, *, is_adjacent: bool) -> Naming | None:
     sentences = introductions.sentences(words)
-    if _IS_A_RESULT.occur_in(sentences[-1]) and not CREATES.start(sentences[-1]):
+    if _IS_A_RESULT.occur_in(sentences[-1]) and not _ORDERS_A_FILE.occur_in(sentences[-1]):
         return None
     for position in reversed(range(len(sentences))):
         sentence = sentences[position]
@@ -158,7 +159,9 @@ def _in_sentences(block: Block, words: str, *, is_adjacent: bool) -> Naming | No
         is_asked_for = CREATES.occur_in(sentence)
         if is_adjacent and not _is_shell(block):
             is_its_language = (
-                block.label not in UNSPECIFIC_LABELS and sentence.endswith(":") and f"`{path}`" in sentence
+                block.label not in UNSPECIFIC_LABELS
+                and sentence.endswith(":")
+                and f"`{path}`" in sentence.replace("*", "`")
             )
             is_presented = _PRESENTS.occur_in(sentence) or _ONLY_NAMES.cover(sentence)
             is_asked_for = is_asked_for or is_its_language or is_presented

@@ -54,7 +54,7 @@ _DATA = """
     graphql gql
     proto protobuf
     hcl tf terraform
-    feature gherkin
+    feature gherkin cucumber
 """
 _LANGUAGES = {word: row.split()[0] for row in (_CODE + _DATA).split("\n") for word in row.split()}
 _CODE_LANGUAGES = frozenset(row.split()[0] for row in _CODE.strip().split("\n"))

@@ -42,7 +42,7 @@ _SOURCE = Rules(r"""
     (?:FROM|RUN|COPY|WORKDIR|ENTRYPOINT|SELECT|INSERT|CREATE|ALTER|GRANT|GET|POST|PUT|PATCH|DELETE)[ ]
 """)
 _OUTPUT = Rules(r"""
-    [\w.()/-]*[\w)]:(?:\s|$)|[\w./-]+:\d+[: ]  # key: value, or file:line:
+    [\w.()/-]*[\w)]:(?:\s|$)|\$?[\w./-]+:\d+[: ]  # key: value, or file:line:
     [-*+=|](?:\s|$)|[-=*+_~]{2,}|[-=]+>|-+\w|\|[-_]|`-|\+-  # Bullets, rules, options and trees.
     HTTP/\d|[<>] [A-Z][\w-]*[:/]|> \S+@\d|nox >[ ]  # The chatter of curl, npm and nox.
     v?\d[\d.,:%/T-]*(?:(?:[mµn]?s|[kKMG]i?B?|B|x)?(?:\s|$)|\))  # A number, a version or a time.

@@ -14,9 +14,9 @@ Way = list[DraftRow]
 _DONE_ONCE: frozenset[ActionKind] = INSTALLS | CHECKS | {"environment", "activate", "serve"}
 
 
-def take_one_way(rows: list[DraftRow], favoured: Collection[str]) -> None:
-    """`favoured` are the tools that the lock files point to."""
-    for find in (_tabs, _sibling_sections, _ways_joined_by_or, _rival_tools):
+def take_one_way(rows: list[DraftRow], favoured: Collection[str], *, among_tools: bool = True) -> None:
+    """`favoured` are the tools that the lock files point to. A tutorial may well build with one tool, then another."""
+    for find in (_tabs, _sibling_sections, _ways_joined_by_or, *[_rival_tools] * among_tools):
         for ways in find(rows):
             _choose([way for way in ways if still_in(way)], favoured)
 

@@ -39,7 +39,8 @@ def contributors_pages(library: Library) -> dict[str, bool]:
 def install_pages_for(path: str, library: Library) -> list[str]:
     """Where the reader of a page would have installed the product: the page before it in its guide comes first."""
     beside = [other for other in library.install_pages if dirname(other) == dirname(path) != ""]
-    pages = dict.fromkeys((*beside, *library.users_pages, *library.install_pages[:2]))
+    first = {f"{dirname(path)}/index{splitext(path)[1]}"} & library.kinds.keys()
+    pages = dict.fromkeys((*beside, *library.users_pages, *first, *library.install_pages[:2]))
     return [page for page in pages if page != path]
 
 

@@ -38,7 +38,7 @@ def follow_a_page(path: str, library: Library, layout: Layout) -> list[DraftRow]
     if is_a_users and not (borrowed or may_provide_it or _sets_itself_up(rows, library)):
         leave_out_what_lacks_the_product(rows, library)
     start = left_in(borrowed) if is_a_users else ""
-    if is_a_users and not borrowed and _starts_by_fetching_the_product(rows, library):
+    if is_a_users and not borrowed and _starts_without_the_checkout(rows, library):
         start = EMPTY_FOLDER
     walk(rows, library, layout, "It is the page's next step.", start)
     return [*borrowed, *rows]
@@ -50,8 +50,11 @@ def _installs_only_the_library(rows: list[DraftRow], library: Library) -> bool:
     return bool(installs) and all(map(installs_off_the_path, installs)) and calls_the_program_by_name(rows, library)
 
 
-def _starts_by_fetching_the_product(rows: list[DraftRow], library: Library) -> bool:
-    """`npx widget` needs no install, and no checkout."""
+def _starts_without_the_checkout(rows: list[DraftRow], library: Library) -> bool:
+    """`npx widget` needs no install. Nor does a first file, on a page that goes on to make a project of it."""
+    steps = still_in(rows)
+    if steps and steps[0].command.context.files_shown and any(row.is_for("scaffold") for row in steps):
+        return True
     actions = (action for row in still_in(rows)[:1] for action in row.command.own_actions)
     return any(action.tool in FETCHING_WRAPPERS and library.is_own_program(action.program) for action in actions)
 
@@ -59,8 +62,14 @@ def _starts_by_fetching_the_product(rows: list[DraftRow], library: Library) -> b
 def _sets_itself_up(rows: list[DraftRow], library: Library) -> bool:
     steps = still_in(rows)
     return not steps or any(
-        row.purposes & INSTALLS or row.is_for("scaffold") or library.installs_the_release(row) for row in steps
+        row.purposes & INSTALLS or _scaffolds_unaided(row, library) or library.installs_the_release(row)
+        for row in steps
     )
+
+
+def _scaffolds_unaided(row: DraftRow, library: Library) -> bool:
+    """`widget init` needs the product first."""
+    return row.is_for("scaffold") and not calls_the_program_by_name([row], library)
 
 
 def _is_a_users(path: str, rows: list[DraftRow], library: Library) -> bool:

@@ -1,7 +1,6 @@
 """The journey of someone who follows a page from top to bottom."""
 
-from itertools import islice
-
+from checks.discovery.passages import plain
 from checks.journeys import cues
 from checks.journeys.alternatives import take_one_way
 from checks.journeys.clones import place_the_checkout
@@ -12,6 +11,7 @@ from checks.journeys.layout import Layout
 from checks.journeys.library import Library
 from checks.journeys.paths import folders_made, moves
 from checks.journeys.places import find_places
+from checks.journeys.tutorials.managers import keep_to_one_manager
 from checks.journeys.variants import leave_out_narrowed_tests, leave_out_repeats
 
 
@@ -31,16 +31,20 @@ def choose_among(rows: list[DraftRow], library: Library, *, is_named: bool = Fal
             row.leave_out("It undoes the install.")
     if any(row.is_for("install", "install-self") for row in rows) or not any(row.command.context.shown for row in rows):
         leave_out_narrowed_tests(rows)
-    take_one_way(rows, _favoured_tools(rows, library))
+    if begins := _begins_the_readers_project(rows, library):  # To which the lock files say nothing.
+        keep_to_one_manager(rows)
+        take_one_way(rows, [begins.tool], among_tools=False)
+    else:
+        take_one_way(rows, library.favoured_tools(rows[0].page))
     _take_one_release(rows, library)
     leave_out_dependents(rows, library)
 
 
-def _favoured_tools(rows: list[DraftRow], library: Library) -> list[str]:
-    """The lock files say nothing to the reader of a user's guide, who keeps to the tool that installs the product."""
-    is_a_guide = library.kinds.get(rows[0].page) in ("site", "other")
-    installing = (row.tool for row in still_in(rows) if is_a_guide and library.installs_the_release(row))
-    return list(islice(installing, 1)) or library.favoured_tools(rows[0].page)
+def _begins_the_readers_project(rows: list[DraftRow], library: Library) -> DraftRow | None:
+    """The first row of a user's guide that installs the product or makes a project."""
+    if library.kinds.get(rows[0].page) not in ("site", "other"):
+        return None
+    return next((row for row in still_in(rows) if row.is_for("scaffold") or library.installs_the_release(row)), None)
 
 
 def walk(rows: list[DraftRow], library: Library, layout: Layout, reason: str, start: str = "") -> None:
@@ -111,10 +115,15 @@ def _take_one_release(rows: list[DraftRow], library: Library) -> None:
         for_the_program = next((row for row in on_the_path if row.ecosystem == chosen.ecosystem), None)
     for row in installs:
         adds_extras = row.tool == chosen.tool and "[" in row.command.text and row.command.context.in_block
-        adds_extras = adds_extras and not cues.is_an_aside(row)
+        adds_extras = adds_extras and (not cues.is_an_aside(row) or _is_demanded(row, rows))
         adds_the_program = row is for_the_program
         if row is not chosen and not adds_extras and not adds_the_program:
             row.give_way_to(chosen)
+
+
+def _is_demanded(install: DraftRow, rows: list[DraftRow]) -> bool:
+    """As by "Make sure that you have `widget[server]`"."""
+    return any(plain(install.words[-1]) in sentence for row in rows for sentence in row.command.context.demands)
 
 
 def calls_the_program_by_name(rows: list[DraftRow], library: Library) -> bool:

@@ -41,11 +41,11 @@ def _has_a_bare_placeholder(command: Command, angled: Collection[tuple[str, str]
 
 
 def _only_names_a_new_project(command: Command, so_far: Sequence[Command]) -> bool:
-    """`myproject` works as it is typed, once a step makes it."""
-    made = next(filter(None, (_MAKES_A_PROJECT.search(one.text) for one in so_far)), None)
-    if made is None or made[1] not in command.text:
-        return False
-    return not has_placeholder(command.text.replace(made[1], "demo"), command.context.before)
+    """`myproject` works as it is typed, once a step makes it or the page gives its file."""
+    made = [match[1] for one in so_far if (match := _MAKES_A_PROJECT.search(one.text))]
+    made += [path.partition(".")[0] for path in command.context.files_shown if path.startswith("my")]
+    name = next((name for name in made if name in command.text), None)
+    return name is not None and not has_placeholder(command.text.replace(name, "demo"), command.context.before)
 
 
 def _clones_a_fork(command: Command, repo: str) -> bool:

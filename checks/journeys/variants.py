@@ -99,7 +99,12 @@ def leave_out_repeats(rows: list[DraftRow]) -> None:
         is_about_a_folder = row.is_for("install", *CHECKS)  # The reader's own project is not the checkout.
         other = earlier_form(row, [one for one in kept if one.place == row.place or not is_about_a_folder])
         has_new_files = other and other.command.context.files_shown != row.command.context.files_shown
-        if other and not (row.command.context.shown or row.is_for("build") or (has_new_files and row.is_for("test"))):
+        if other and not (
+            row.command.context.shown
+            or other.command.context.shown
+            or row.is_for("build")
+            or (has_new_files and row.is_for("test"))
+        ):
             row.leave_out(f"It repeats {other.command.source}.")
         else:
             kept.append(row)

@@ -8,6 +8,7 @@ from checks.journeys.layout import Layout
 from checks.text.rules import Rules
 
 _NEAR_PASSAGES = 2
+_SUMS_UP = Rules(r"(?:recap|summary|conclusion|wrapping up|going further|next steps|what.s next)\b", any_case=True)
 _OFFERS = Rules(r"\b(?:can|could|may|might|if|when|also|instead)\b", any_case=True)
 
 
@@ -19,6 +20,8 @@ def only_mentioned(row: DraftRow, steps: Sequence[DraftRow], layout: Layout) -> 
         return f"The text only names it, and {announced.command.source} gives it in full."
     if layout.in_checkout(row.place) is not None:
         return ""  # A contributor's notes give their checks in lists and asides.
+    if _SUMS_UP.start(row.command.heading):
+        return "It is part of the page's summary."
     if _heads_an_entry(row) and not row.is_for("install-published"):
         return "It is an entry in a list of what the product can do."
     if re.search(rf"\([^()]*`{re.escape(row.command.text)}`", row.passage.text) or _is_only_offered(row, steps):
@@ -42,7 +45,7 @@ def _is_only_offered(row: DraftRow, steps: Sequence[DraftRow]) -> bool:
     """One more thing that a program can do, on a page that gives that program's steps in blocks."""
     is_numbered = any(item.is_numbered for item in row.passage.items)
     names_a_file = not set(row.command.context.files_shown).isdisjoint(row.words)
-    if is_numbered or names_a_file or row.is_for("serve", "test", "install", "install-published"):
+    if is_numbered or names_a_file or row.is_for("serve", "test", "install-published"):
         return False
     has_blocks = any(other.command.context.in_block and other.words[:1] == row.words[:1] for other in steps)
     return has_blocks and _OFFERS.occur_in(row.remark)

@@ -13,6 +13,7 @@ from checks.journeys.tutorials.servers import only_watches
 from checks.tools.lookups import INTERPRETERS
 
 _CLIPBOARDS = (("wl-paste",), ("pbpaste",), ("xclip",), ("xsel",))
+_NEED_AN_ACCOUNT = (("deploy",), ("publish",), ("login",))
 _UNFINISHED = re.compile(r"^(?:uv|poetry|pipenv|pdm|npm) run$|\brun --$")
 _ENDS_TYPING = re.compile(r"(?im)^\W?(?:\^|ctrl[-+ ])d\W?$")
 _IS_OUTPUT = "It reads as the output of a line above it."
@@ -25,14 +26,10 @@ def leave_out_non_steps(rows: list[DraftRow], library: Library, layout: Layout) 
     for before, row in zip([None, *steps], steps, strict=False):
         if script := file_that_holds(row, library.pages):
             row.leave_out(f"It is a line of `{script}`, which the doc says to save.")
-        elif reason := only_mentioned(row, steps, layout):
+        elif reason := only_mentioned(row, steps, layout) or _beyond_a_run(row, library):
             row.leave_out(reason)
-        elif row.words[:1] == ("tree",) and len(row.called) == 1:
-            row.leave_out("It only draws the folder.")
         elif only_watches(row):
             row.leave_out("It watches or waits, and never listens.", "hint")
-        elif row.words[:1] in _CLIPBOARDS:
-            row.leave_out("It pastes from the reader's clipboard.")
         elif row.command.context.shown and _ENDS_TYPING.search(row.command.context.shown.text):
             row.leave_out("It reads what a person types.", "hint")
         elif before and before.block == row.block and _reads_as_output(row, before, library):
@@ -43,6 +40,16 @@ def leave_out_non_steps(rows: list[DraftRow], library: Library, layout: Layout) 
             row.leave_out("The text only points to it for help.")
         elif program := _foreign_partner(row, library, said) or _stranger(row, steps, library):
             row.leave_out(f"It is an example with `{program}`, which the doc doesn't install.")
+
+
+def _beyond_a_run(row: DraftRow, library: Library) -> str:
+    if row.words[:1] == ("tree",) and len(row.called) == 1:
+        return "It only draws the folder."
+    if row.words[:1] in _CLIPBOARDS:
+        return "It pastes from the reader's clipboard."
+    if row.is_for("unknown") and row.words[1:2] in _NEED_AN_ACCOUNT and library.is_own_program(row.words[0]):
+        return "It releases, deploys or signs in."
+    return ""
 
 
 def _leave_out_what_a_prompt_reads(rows: list[DraftRow]) -> None:

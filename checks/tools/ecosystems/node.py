@@ -56,7 +56,7 @@ COMMANDS = (
     Does("publish", "npm publish", "npm lerna changeset", "publish|version"),
     Does("git", "pnpm changeset", "npm", "changeset|commit"),
     pinned("scaffold", "npm create vite", "npm", "create|create-project"),
-    Does("scaffold", "npm init", "npm", "init$|init [^-].*|init -y"),
+    Does("scaffold", "npm init", "npm", "init$|init [^-].*|init (?:-y|--yes)"),
     Does("clean", "npm uninstall widget", "npm", "uninstall|remove|unlink"),
     Does("inspect", "npm ls", "npm", "ls|list|view|outdated"),
     Does("run", "tsx main.ts", "tsx ts-node"),

@@ -151,6 +151,9 @@ def test_a_guide_that_starts_with_npx_starts_in_an_empty_folder():
         ("If you want the optional parser:" + sh("pip install widget[fast]"), []),
         (sh("mkdir -p ~/sites/yoursite"), ["mkdir -p ~/sites/yoursite"]),
         (sh("wdg ask\n\nHTTP/1.1 200 OK"), ["wdg ask"]),
+        (sh("wdg deploy"), []),
+        ("## Recap\n\nRun `wdg list` to see them.", []),
+        (code("# my_module.py, on your path\nA = 1") + sh("wdg -m my_module"), ["wdg -m my_module"]),
         (sh("tree ."), []),
         (code("node\n> start();", ""), []),
         ("From a download:" + sh("pip install ."), []),
@@ -166,6 +169,7 @@ def test_a_drawing_of_the_folders_says_where_a_file_belongs():
     drawing = code("top\n├── shop\n│   └── a.py\n└── b.py", "")
     files = "Create `a.py`:" + code("A = 1") + "Create `b.py`:" + code("B = 1")
     assert saved(files + drawing + sh("wdg run")) == ["shop/a.py", "b.py"]
+    assert saved(files + code("shop/\n    a.py\nb.py", "") + sh("wdg run")) == ["shop/a.py", "b.py"]
 
 
 @pytest.mark.parametrize(
@@ -248,6 +252,7 @@ def test_a_reader_stays_in_their_own_folder_for_the_files_that_they_saved_there(
 @pytest.mark.parametrize(
     ("page", "command", "name"),
     [
+        ("Remove the generated code, and create `a.py` with:" + code("A = 1"), "wdg run", "a.py"),
         ("*File: a.py*" + code("A = 1"), "wdg run", "a.py"),
         ("Create a file called _a.py_:" + code("A = 1"), "wdg run", "a.py"),
         (code("## a.py - the list\nA = 1"), "wdg run", "a.py"),
@@ -265,3 +270,19 @@ def test_a_file_is_named_in_many_ways(page, command, name):
 def test_a_line_for_the_top_of_a_file_is_not_appended():
     page = "Create `a.py`:" + code("A = 1") + "Add this at the top of `a.py`:" + code("import os") + sh("python a.py")
     assert ticked(page) == []
+
+
+def test_a_guide_is_followed_with_one_package_manager_and_each_of_its_builds():
+    page = sh("npm init --yes\nnpm install gadget\nyarn add gadget") + "## One\n" + sh("npx tsc\nyarn tsc")
+    page = "# Guide\n" + page + "## Two\n" + sh("npm run build")
+    assert guide(page, {}) == ["npm init --yes", "npm install gadget", "npx tsc", "npm run build"]
+
+
+def test_a_first_file_is_saved_where_the_guide_goes_on_to_make_its_project():
+    page = "Create `a.go`:" + code("package main", "go") + sh("go vet a.go") + sh("go mod init shop")
+    assert [row.folder for row in rows_of(page, {}, "docs/guide.md")] == ["~/start", None]
+
+
+def test_an_optional_extra_is_installed_if_a_later_step_demands_it():
+    page = INSTALL + "Optional:" + sh("pip install widget[web]") + "You need `widget[web]` here." + sh("wdg web")
+    assert len(guide(page, PROJECT)) == 3
