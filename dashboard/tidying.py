@@ -1,9 +1,12 @@
 """What a worker clears out of its data folder, now and then."""
 
+import logging
+from collections.abc import Callable
 from functools import partial
 
 from django.db.models import Q
 
+from checks.errors import CountersignError
 from checks.surface.running import sweep
 from dashboard.preflights.models import Preflight
 from dashboard.repos.git_access import remove_stale_keys
@@ -11,13 +14,22 @@ from dashboard.repos.mirrors import Mirror, remove_unused_mirrors
 from dashboard.repos.models import Repository
 from dashboard.runs.models import Plan, Run
 
+logger = logging.getLogger(__name__)
+
 
 def tidy() -> None:
-    sweep()
-    remove_unused_mirrors()
-    remove_stale_keys()
+    for chore in (sweep, remove_unused_mirrors, remove_stale_keys):
+        _try(chore)
     for repository in Repository.objects.all():
-        Mirror(repository).keep_only(partial(_may_be_used, repository))
+        _try(partial(Mirror(repository).keep_only, partial(_may_be_used, repository)))
+
+
+def _try(chore: Callable[[], object]) -> None:
+    """A damaged mirror or a full disk must stop neither the other chores, nor a worker from starting."""
+    try:
+        chore()
+    except (CountersignError, OSError) as error:
+        logger.warning("The data folder could not be tidied: %s", error)
 
 
 def _may_be_used(repository: Repository, commit: str) -> bool:

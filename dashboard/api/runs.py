@@ -112,13 +112,12 @@ def get_a_run(request: HttpRequest, id: int) -> object:
     """The results, with every field of `countersign check --json`."""
     run = find_run(request, id)
     document = reports.document(run)
-    yeses = run.standing.signatures.all() if run.standing else run.batch.decisions.filter(approved=True)
     # The run's own outcome wins: the results so far would flatter a run that is live or lost.
     return {
         **document,
         **_summary(run),
         "summary": document["summary"],
-        "approved_by": [yes.name for yes in yeses],
+        "approved_by": run.approved_by,
         "changed_variables": list(changed_variables(run)),
         "refused_hosts": run.refused_hosts(),
         "gates": judge(run),

@@ -60,26 +60,22 @@ def _keep_allowed_hosts(batch: Batch) -> None:
 
 
 def _keep(selection: Selection, choice: Choice, plan: Plan) -> None:
-    selection.choice_json, selection.usual_limits = stored.dump(choice), _usual_limits(plan)
+    selection.choice_json, selection.stated_timeout = stored.dump(choice), _stated_timeout(plan)
     selection.save()
 
 
 def _remembered(plan: Plan, selection: Selection) -> Choice:
-    """A limit that nobody changed follows the group and the settings file. So does a timeout that is edited there."""
+    """Of a remembered timeout and one that is edited in the settings file, the later wins."""
     if selection.choice_json == "{}":
         return Choice(untouched_options(plan))
-    choice, now = stored.load(Choice, selection.choice_json), _usual_limits(plan)
-    then, options = selection.usual_limits or now, choice.options
-    if options.timeout == then["timeout"] or now["stated_timeout"] != then["stated_timeout"]:
-        options = replace(options, timeout=now["timeout"])
-    if options.max_commands == then["max_commands"]:
-        options = replace(options, max_commands=now["max_commands"])
-    return replace(choice, options=options)
+    choice = stored.load(Choice, selection.choice_json)
+    if selection.stated_timeout in (None, _stated_timeout(plan)):
+        return choice
+    return replace(choice, options=replace(choice.options, timeout=untouched_options(plan).timeout))
 
 
-def _usual_limits(plan: Plan) -> dict[str, int]:
-    usual, stated = untouched_options(plan), options_for(plan.content, plan.journey)
-    return {"timeout": usual.timeout, "max_commands": usual.max_commands, "stated_timeout": stated.timeout}
+def _stated_timeout(plan: Plan) -> int:
+    return min(options_for(plan.content, plan.journey).timeout, MOST_SECONDS)
 
 
 def _selection(plan: Plan) -> Selection:

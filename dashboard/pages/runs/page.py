@@ -27,7 +27,6 @@ from dashboard.trends.status import status_of_run
 def run_page(request: HttpRequest, pk: int) -> HttpResponse:
     run, user = find_run(request, pk), person(request)
     rows = shown_results(run)
-    signatures = run.standing.signatures.all() if run.standing else run.batch.decisions.filter(approved=True)
     requested = user.has_role(Role.MEMBER) and user.pk in run.batch.requester_ids
     status = status_of_run(run)
     context = {
@@ -39,7 +38,6 @@ def run_page(request: HttpRequest, pk: int) -> HttpResponse:
         "judgement": judge(run),
         "look": look_of(status),
         "coverage": status.coverage,
-        "signatures": list(signatures),
         "can_cancel": run.is_live and (requested or user.has_role(Role.APPROVER)),
         "reports": REPORTS,
         "changed_variables": changed_variables(run),

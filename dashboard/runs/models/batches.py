@@ -87,7 +87,7 @@ class Selection(models.Model):
     phase = models.CharField(max_length=12, blank=True)
     journey = models.CharField(max_length=255, default=DECLARED)
     choice_json = models.TextField(default="{}")
-    usual_limits = models.JSONField(default=dict)  # What the group and the settings file gave when it was chosen.
+    stated_timeout = models.PositiveIntegerField(null=True, blank=True)  # The settings file's, when it was chosen.
     # Who changed it since it was last approved. They stay requesters, so a fresh plan doesn't launder their change.
     author_ids = models.JSONField(default=list)
 

@@ -112,6 +112,11 @@ class Run(OnLine, Job):
     def total(self) -> int:
         return self.passed + self.failed + self.skipped
 
+    @property
+    def approved_by(self) -> list[str]:
+        yeses = self.standing.signatures.all() if self.standing else self.batch.decisions.filter(approved=True)
+        return [yes.name for yes in yeses]
+
     def refused_hosts(self) -> list[str]:
         """Those that a new approval could allow. A listed one was refused as private, which is an admin's matter."""
         refused = {host for hosts in self.results.values_list("refused_hosts", flat=True) for host in hosts}

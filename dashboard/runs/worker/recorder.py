@@ -94,8 +94,7 @@ class Recorder:
 
     def _save(self) -> None:
         if not self._saving:  # Otherwise an earlier try failed, and the same chunk is tried again.
-            with self._lock:
-                self._saving, self._arriving = self._arriving, _Unsaved()
+            self._saving = self._next_chunk()
         number = self._saved_chunk + bool(self._saving)
         with transaction.atomic():
             run = self._claim.select_for_update(no_key=True).only("cancel_requested", "last_chunk").first()
@@ -105,6 +104,15 @@ class Recorder:
                 self._write(run, number)
             self._claim.update(heartbeat_at=timezone.now(), last_chunk=number, **self._saving.run)
         self._saved_chunk, self._saving, self._beat_at = number, _Unsaved(), time.monotonic()
+
+    def _next_chunk(self) -> _Unsaved:
+        """News of the run itself goes alone: an empty chunk is what tells its pages to draw their heading again."""
+        with self._lock:
+            if self._arriving.run:
+                taken, self._arriving.run = _Unsaved(run=self._arriving.run), {}
+            else:
+                taken, self._arriving = self._arriving, _Unsaved()
+        return taken
 
     def _write(self, run: Run, number: int) -> None:
         for position, columns in self._saving.rows.items():

@@ -6,13 +6,21 @@ import pytest
 from django.db import connection
 from playwright.sync_api import expect
 
+from checks.model.provisions import Provided
+from checks.model.results import Started
 from dashboard.audit.models import Event
+from dashboard.pages.runs.transcripts import Transcript
+from dashboard.pages.runs.updates import update_since
 from dashboard.runs.models import Plan
 from dashboard.runs.planning import PullRequest
 from dashboard.runs.selecting import choose_batch
+from dashboard.runs.worker.claiming import claim
+from dashboard.runs.worker.presence import this_worker
+from dashboard.runs.worker.recorder import Recorder
 from tests.support.dashboard import approved, executed, output_of, person, planned, registered
 from tests.support.providing import serving_mirror
 from tests.support.repositories import readme
+from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -60,3 +68,14 @@ def test_only_the_default_branch_adds_to_the_downloads_and_a_fork_sees_none(make
     assert seen_by("planted", from_fork=False) == "first"
     assert seen_by("forked", from_fork=True) == "*"
     assert seen_by("second") == "first"
+
+
+def test_what_was_provided_reaches_an_open_page_though_a_step_starts_at_the_same_moment(make_repo):
+    queued = approved(planned(registered(make_repo({"README.md": readme("echo one")}))))
+    run = claim(queued.pk, this_worker())
+    drawn_at, recorder = run.last_chunk, Recorder(run)
+    recorder(Provided("jq", "1.6"))
+    recorder(Started(run.batch.content.ticked[0].command))
+    with recorder.recording():
+        wait_until(lambda: run.results.filter(status="running").exists(), "the step to be saved")
+    assert b"event: state" in update_since(run, Transcript(run.pk), drawn_at).events

@@ -183,6 +183,15 @@ def test_a_force_pushed_commit_is_in_no_workspace_and_leaves_the_mirror_with_its
     assert not holds_it(mirror.path)
 
 
+def test_a_mirror_that_cannot_be_tidied_holds_up_no_other(make_repo, caplog):
+    damaged, sound = (mirror_of(make_repo({name: ""}, name=name).root) for name in ("damaged", "sound"))
+    locked, spent = (mirror.path / "refs" / "planned" / mirror.fetch("")[1] for mirror in (damaged, sound))
+    locked.with_suffix(".lock").touch()  # As a git that was killed leaves it.
+    tidy()
+    assert (locked.exists(), spent.exists()) == (True, False)
+    assert "could not be tidied" in caplog.text
+
+
 def test_a_full_disk_is_not_blamed_on_the_url(make_repo, monkeypatch):
     mirror = mirror_of(make_repo().root)
     monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=4096))

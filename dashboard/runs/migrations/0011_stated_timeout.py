@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField(
             model_name="selection",
-            name="usual_limits",
-            field=models.JSONField(default=dict),
+            name="stated_timeout",
+            field=models.PositiveIntegerField(blank=True, null=True),
         ),
     ]
