@@ -76,6 +76,14 @@ async function fillGap(gap) {
   log.focus({ preventScroll: true });
 }
 
+/** After a failure, the rows that merely printed close again, so that its verdict is in view. */
+function showOutcome() {
+  if (results.querySelector(".verdict")) {
+    for (const row of results.querySelectorAll(".result")) row.open &&= Boolean(row.querySelector(".notice"));
+  }
+  scrollTo({ top: 0 });
+}
+
 function setFollowing(value) {
   following = value && live;
   follow.hidden = value || !live;
@@ -103,7 +111,7 @@ function listen() {
   });
   connection.addEventListener("htmx:sseClose", ({ detail }) => {
     if (detail.type !== "message") return;
-    if (following) scrollTo({ top: 0 }); // To the outcome.
+    if (following) showOutcome();
     [ended, live] = [true, false];
     setFollowing(false);
   });

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from checks.model.journeys import DECLARED
 from checks.surface.reports import counted
 from checks.text.visible import visible
 
@@ -145,7 +146,9 @@ def _changes(details: Details) -> str:
 
 def _place(details: Details) -> str:
     revision = " at ".join(part for part in (details.get("branch"), (details.get("commit") or "")[:7]) if part)
-    return f"{details['repo']} ({revision})" if revision else str(details["repo"])
+    journey = "" if details.get("journey") == DECLARED else details.get("journey")
+    which = ", ".join(part for part in (revision, journey) if part)
+    return f"{details['repo']} ({which})" if which else str(details["repo"])
 
 
 def _count(rows: list[Any]) -> str:

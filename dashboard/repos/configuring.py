@@ -7,6 +7,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from checks.surface.reading import DOC_ENDINGS
 from checks.text.visible import is_hidden
 from dashboard.accounts.actors import Actor
 from dashboard.accounts.models import Role, User
@@ -123,8 +124,8 @@ def _doc_paths(paths: Iterable[str]) -> list[str]:
     for doc in docs:
         if doc.startswith(("/", "../")) or any(map(is_hidden, doc)):
             raise Invalid(f"{doc!r} is not a path in the repository. Give it from the root, like docs/install.md.")
-        if not doc.lower().endswith((".md", ".markdown", ".rst")):
-            raise Invalid(f"{doc!r} is not a doc that Countersign reads. It reads .md, .markdown and .rst files.")
+        if not doc.lower().endswith(DOC_ENDINGS):
+            raise Invalid(f"{doc!r} is not a doc that Countersign reads: Markdown, reStructuredText or AsciiDoc.")
     return docs
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import Count, Max, Min, QuerySet
 
+from checks.model.journeys import DECLARED
 from dashboard.runs.models import Result, Run
 from dashboard.trends.marks import DECISIVE_RESULTS, NO_STEPS, Mark, mark_of, mark_of_run, tells
 from dashboard.trends.models import Streak, Track
@@ -48,7 +49,8 @@ def window(track: Track, before: int = 0) -> tuple[list[Point], int | None]:
 
 def commands_in(runs: Sequence[Run]) -> QuerySet[Result, int]:
     """Their ids: the last run's in the order of its docs, and then those that have gone."""
-    steps = Result.objects.filter(run__in=runs).exclude(skip__in=NO_STEPS)
+    no_steps = NO_STEPS if runs[0].journey == DECLARED else (*NO_STEPS, "denylisted")
+    steps = Result.objects.filter(run__in=runs).exclude(skip__in=no_steps)
     results = steps.values("command").annotate(newest=Max("run"), row=Min("position"))
     return results.order_by("-newest", "row", "command").values_list("command", flat=True)
 

@@ -47,7 +47,11 @@ class ShownRow:
 
     @property
     def folder_reset(self) -> str:
-        return wording.folder_reset(self.row.folder) if self.row.folder else ""
+        """Empty where a reader would expect no move: at the root, for a first step or a command of a doc there."""
+        is_first_step = self.doc is not None and self.doc.number == 1
+        if not self.row.folder or self.command.starts_in == "." or (is_first_step and self.row.folder == "."):
+            return ""
+        return wording.folder_reset(self.row.folder)
 
     @property
     def opens_unfolded(self) -> bool:

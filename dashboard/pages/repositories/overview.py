@@ -31,7 +31,6 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         "repository": repository,
         "plans": open_plans(repository),
         "tracks": tracks,
-        "worst": worst(tracks),
         "several": several,
         "offers": offers,
         "other_offers": [offer for offer in offers if not offer.is_best],

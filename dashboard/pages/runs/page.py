@@ -76,6 +76,8 @@ def _waiting(run: Run) -> dict[str, Any]:
 def _ending(run: Run, rows: list[ShownResult]) -> dict[str, Any]:
     return {
         "over_cap": wording.dropped_by_cap(run.batch.content),
+        "first_failure": next((row for row in rows if row.verdict.failed), None),
+        "differing": [row for row in rows if row.differs_from_its_doc and not row.verdict.failed],
         "fixes": sum(bool(row.result.fix) for row in rows),
         "refused_hosts": run.refused_hosts(),
         "stopped_early": any(row.result.skip == "stopped" for row in rows),

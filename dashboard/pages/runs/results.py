@@ -12,6 +12,8 @@ from dashboard.pages.plans.steps import DocWords, in_their_docs
 from dashboard.pages.trends.addresses import command_address
 from dashboard.runs.models import Result, Run
 
+_AGAINST_THE_LAST_RUN = ("slower", "new-errors", "output-changed")
+
 
 @dataclass(frozen=True)
 class ShownResult:
@@ -41,6 +43,10 @@ class ShownResult:
         return wording.BLAMES[self.verdict.blame] if self.verdict.blame else ""
 
     @property
+    def is_own_fault(self) -> bool:
+        return self.verdict.blame in ("doc", "project")
+
+    @property
     def has_run(self) -> bool:
         return self.result.status not in (*Result.OPEN, Result.Status.SKIPPED)
 
@@ -55,7 +61,17 @@ class ShownResult:
     @property
     def notes(self) -> list[tuple[str, list[str]]]:
         """Each note's sentence, and the lines of a diff or a list that follow it."""
-        return [(first, rest) for first, *rest in (note.text.split("\n") for note in self.verdict.notes)]
+        texts = (note.text for note in self.verdict.notes if note.text not in self.asides)
+        return [(first, rest) for first, *rest in (text.split("\n") for text in texts)]
+
+    @property
+    def asides(self) -> list[str]:
+        """That a failure looks unlike its last run is no news, so those notes are folded away."""
+        return [note.text for note in self.verdict.notes if self.verdict.failed and note.name in _AGAINST_THE_LAST_RUN]
+
+    @property
+    def differs_from_its_doc(self) -> bool:
+        return any(note.name == "output-differs" for note in self.verdict.notes)
 
     @property
     def edit(self) -> list[str]:

@@ -18,6 +18,7 @@ def said(action, repo="widget", **details):
     ("action", "details", "expected"),
     [
         ("plan.requested", {**PLAN, "branch": "", "commit": ""}, "requested a docs plan for widget"),
+        ("plan.requested", {**PLAN, "commit": "", "journey": "use"}, "requested a docs plan for widget (main, use)"),
         ("plan.declined", {**PLAN, "commands": [ROW]}, "declined 1 command for widget (main at 0123456)"),
         (
             "plan.approved",

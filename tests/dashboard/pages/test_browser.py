@@ -44,7 +44,6 @@ def test_from_the_first_admin_link_to_a_finished_run_with_live_output(site, new_
     page.get_by_label("New password").fill(PASSWORD)
     page.get_by_label("The same again").fill(PASSWORD)
     follow(page.get_by_role("button", name="Create admin"))
-    follow(page.get_by_role("link", name="Register a repository"))
     page.get_by_label("Git URL").fill(str(source.root))
     follow(page.get_by_role("button", name="Register and preview"))
     expect(page.locator("#steps")).to_contain_text("make test")
@@ -262,3 +261,16 @@ def test_a_row_opens_when_it_starts_and_is_not_called_silent_above_its_backgroun
     expect(page.locator("#log-0")).to_contain_text("from the background")
     expect(page.locator("#verdict-0 .silent")).to_be_hidden()
     expect(page.locator("#verdict-0 .meta")).to_be_visible()
+
+
+def test_a_watched_run_that_fails_ends_with_only_its_failure_open(transactional_db, make_repo, visit):
+    need_sandbox()
+    source = make_repo({"README.md": readme("make test", "make tset"), "Makefile": MAKEFILE})
+    run = approved(planned(registered(source)))
+    page = visit(person("viewer"), f"/runs/{run.pk}/")
+    page.wait_for_load_state("load")
+    executed(run)
+    expect(page.locator("#stuck")).to_contain_text("make tset")
+    expect(page.locator("#log-0")).to_contain_text("3 passed")
+    expect(page.locator("#row-0")).to_have_js_property("open", False)
+    expect(page.locator("#row-1 .verdict")).to_be_visible()

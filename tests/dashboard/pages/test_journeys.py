@@ -135,6 +135,7 @@ def test_a_tutorials_run_reads_like_the_doc_and_its_edits_apply(source, signed_i
     run = executed(approved(plan))
     page = client.get(f"/runs/{run.pk}/").text
     parts = (
+        "A reader gets stuck at step 2,",
         "Save this as",
         "Saves <code>hello.sh",
         "Then run it:",
@@ -145,6 +146,7 @@ def test_a_tutorials_run_reads_like_the_doc_and_its_edits_apply(source, signed_i
     )
     places = [page.index(part) for part in parts]
     assert places == sorted(places)
+    assert "without stopping early" not in page
 
     patch = client.get(f"/runs/{run.pk}/fixes.patch").content
     subprocess.run(["git", "apply"], input=patch, cwd=source.root, check=True)

@@ -32,6 +32,9 @@ def test_a_failed_run_gives_its_verdict_reports_and_a_way_to_run_it_to_the_end(t
     page = client.get(f"/runs/{run.pk}/").text
     for words in ("passed 1 of 5", "Update the doc", "No rule to make target", "Stopped early: 3 failures"):
         assert words in page
+    assert "The first to fail is" in page
+    assert 'href="#row-1">make tset</a>' in page
+    assert "without stopping early" in page
 
     def report(ending):
         response = client.get(f"/runs/{run.pk}/report.{ending}")

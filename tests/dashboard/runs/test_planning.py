@@ -6,6 +6,7 @@ from django.utils import timezone
 from checks.model.batches import Options
 from dashboard.audit.models import Event
 from dashboard.errors import Conflict, Forbidden, Invalid
+from dashboard.repos.configuring import change_settings
 from dashboard.repos.models import Repository
 from dashboard.runs import ending, planning, selecting, upkeep
 from dashboard.runs.changes import changes_since_approval
@@ -142,3 +143,10 @@ def test_changes_since_the_last_approval_reach_behind_a_target(source, repositor
     (change,) = changes.changed
     assert not changes.unchanged
     assert [(sign, line.text.split()[-1]) for sign, line in change.lines] == [("-", "two"), ("+", "three")]
+
+
+def test_an_extra_doc_may_be_in_any_format_that_is_read(make_repo):
+    guide = "= Guide\n\n== Testing\n\n[source,sh]\n----\nmake check\n----\n"
+    repository = registered(make_repo({"README.md": "# Widget\n", "guide.adoc": guide}))
+    change_settings(person("admin"), repository, extra_docs=["guide.adoc"])
+    assert [command.text for command in planned(repository).content.commands] == ["make check"]
