@@ -38,7 +38,7 @@ _turns: list[_Turn] = []  # This process's, oldest first.
 _slot_is_free: ContextVar[threading.Event | None] = ContextVar("slot_is_free", default=None)
 
 
-def in_a_slot(job: Callable[[], None]) -> None:
+def in_a_slot(job: Callable[[], object]) -> None:
     """Start the job, and return when it has ended or its fetch has turned slow."""
     is_free = threading.Event()
 

@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Collection
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import Count, QuerySet
+from django.utils import timezone
 
 from checks.model.journeys import BEST
 from dashboard.accounts.actors import Actor
@@ -29,6 +31,7 @@ from dashboard.runs.watching import start_with
 Step = Import.Step
 # First plans are asked for only while fewer than this are being read, so that a pull request never queues behind 500.
 READING_AT_ONCE = 2
+_COUNTED_FOR = timedelta(minutes=2)  # A plan that takes longer waits on a slow host, and keeps no slot.
 
 
 def repositories_of(actor: Actor, connection: Connection, organisation: str) -> list[Listed]:
@@ -104,8 +107,9 @@ def set_up(imported: Import) -> None:
 
 
 def request_first_plans() -> None:
+    reading = Plan.objects.filter(state=Plan.State.READING, worker_label="")
     for imported in Import.objects.filter(step=Step.PLAN).select_related("repository")[:READING_AT_ONCE]:
-        if Plan.objects.filter(state=Plan.State.READING, worker_label="").count() >= READING_AT_ONCE:
+        if reading.filter(created_at__gt=timezone.now() - _COUNTED_FOR).count() >= READING_AT_ONCE:
             return
         with transaction.atomic():
             if Import.objects.filter(pk=imported.pk, step=Step.PLAN).update(step=Step.DONE) and imported.repository:

@@ -1,9 +1,12 @@
 """Connecting hosts and importing from them, against the stand-ins."""
 
+from datetime import timedelta
+
 import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 from django.test import Client
+from django.utils import timezone
 
 from dashboard.audit.models import Event
 from dashboard.errors import Conflict, Invalid
@@ -95,6 +98,16 @@ def test_first_plans_are_asked_for_a_few_at_a_time(admin, host, connection):
         assert Plan.objects.count() == expected
         Plan.objects.update(state="waiting")
     assert importing.progress_of(connection)["done"] == 5
+
+
+def test_plans_that_wait_on_a_hung_host_hold_up_no_import(admin, host, connection):
+    host.paths = [f"team/tool-{number}" for number in range(3)]
+    importing.request_import(admin, connection, "team", host.paths)
+    set_up_all(connection)
+    importing.request_first_plans()
+    Plan.objects.update(created_at=timezone.now() - timedelta(minutes=5))
+    importing.request_first_plans()
+    assert Plan.objects.filter(state="reading").count() == 3
 
 
 def test_the_pages_import_what_is_ticked_and_show_why_one_failed(admin, host, connection):

@@ -13,7 +13,7 @@ from dashboard.repos import registering
 from dashboard.repos.mirrors import Mirror
 from dashboard.repos.models import Variable
 from dashboard.repos.variables import set_variable
-from dashboard.runs import ending
+from dashboard.runs import ending, tasks
 from dashboard.runs.models import Chunk, Plan, Run
 from dashboard.runs.planning import request_plan
 from dashboard.runs.pruning import prune_old_output
@@ -187,3 +187,11 @@ def test_old_output_is_pruned_and_results_are_kept(repository, plan):
     prune_old_output()
     assert set(Chunk.objects.values_list("run", flat=True)) == {recent.pk}
     assert [result.tail for result in old.results.all()] == ["one", "", "two"]
+
+
+def test_a_message_that_meets_an_outage_leaves_its_run_queued_and_no_traceback(plan, caplog):
+    run = approved(plan)
+    with database_away_once(lambda sql: sql.startswith("UPDATE"), 1):
+        tasks.execute_run(run.pk)
+    assert Run.objects.get().state == "queued"
+    assert "The database is not answering" in caplog.text
