@@ -21,7 +21,7 @@ _NEAREST = 10  # How many passages on either side can speak of a block.
 _LONGEST = 600
 _WORD = re.compile(r"(?<![\w./~@:+-])(?:(?P<mark>[`*\"']))?(?P<word>[\w./~+\[\]-]*\w)(?![\w/(@-]|:/|\.\w)")
 _ROLE_OR_TARGET = re.compile(r":[\w:]+:(?=`)|\{\w+\}(?=`)|(?<=\])\([^()]*+\)|</?\w[^<>]*+>")
-_IN_ITALICS = re.compile(r"(?<!\S)_([\w./-]+\.[a-z]+)_(?!\w)")
+_IN_ITALICS = re.compile(r"(?<!\S)_([\w./-]+\.[a-z]+):?_(?!\w)")
 _NOT_FILES = names("node.js next.js vue.js nuxt.js express.js react.js three.js d3.js chart.js e.g i.e")
 _COMMENT = re.compile(r"(?:#+|//|--|;|/\*|<!--|\{#)[ -]*(?P<words>.*?) *(?:\*/|-->|#\})?")
 _NAMES_OUTRIGHT = re.compile(r"(?i)\b(?:save\b.* as|(?:file|script) (?:called|named)) $")

@@ -1,6 +1,7 @@
 """The journey of one page, and those that the settings file names."""
 
 import re
+from itertools import takewhile
 
 from checks.journeys.drafts import INSTALLS, DraftRow, still_in, taken
 from checks.journeys.guides import contributors_pages, install_pages_for
@@ -55,21 +56,18 @@ def _starts_without_the_checkout(rows: list[DraftRow], library: Library) -> bool
     steps = still_in(rows)
     if steps and steps[0].command.context.files_shown and any(row.is_for("scaffold") for row in steps):
         return True
-    actions = (action for row in still_in(rows)[:1] for action in row.command.own_actions)
+    if steps and steps[0].is_for("install-published") and installs_off_the_path(steps[0]):
+        return True  # It would add to the checkout's own dependencies.
+    actions = (action for row in steps[:1] for action in row.command.own_actions)
     return any(action.tool in FETCHING_WRAPPERS and library.is_own_program(action.program) for action in actions)
 
 
 def _sets_itself_up(rows: list[DraftRow], library: Library) -> bool:
+    """What follows `widget new shop` sets that project up, and not the product."""
     steps = still_in(rows)
-    return not steps or any(
-        row.purposes & INSTALLS or _scaffolds_unaided(row, library) or library.installs_the_release(row)
-        for row in steps
-    )
-
-
-def _scaffolds_unaided(row: DraftRow, library: Library) -> bool:
-    """`widget init` needs the product first."""
-    return row.is_for("scaffold") and not calls_the_program_by_name([row], library)
+    before_any_use = takewhile(lambda row: not calls_the_program_by_name([row], library), steps)
+    has_set_up = any(row.is_for("scaffold", *INSTALLS) for row in before_any_use)
+    return not steps or has_set_up or any(map(library.installs_the_release, steps))
 
 
 def _is_a_users(path: str, rows: list[DraftRow], library: Library) -> bool:

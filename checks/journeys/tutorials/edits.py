@@ -35,10 +35,10 @@ _NAMES_A_PART = Rules(
 )
 _LEAVES_SOME_OUT = Rules(
     r"""
-    (?m:^[ \t]*(?:#|//|/\*|<!--|--|\{#) *[(\[]?(?:\.{3}(?!and )|\u2026|-*snip|(?:the )?rest of|(?:existing|other) code))
+    (?m:^[ \t]*(?:#|//|/\*|<!--|--|\{#) *[(\[]?(?:\.{3}(?!and | or )|\u2026|-*snip|(?:the )?REST))
     (?m:^(?:\.\.\.|\u2026)[ \t]*$|^.*(?:#|//).*\bomitted\b|^[ \t]*(?:--8<--|\{!|\{\{ ?#include|include::))
     \[!code (?:\+\+|--)\]
-    """,
+    """.replace("REST", "(?:rest of|existing code|other code)"),
     any_case=True,
 )
 _ENDS_BY_RUNNING = re.compile(r"__name__ *==|\.listen\(|\bapp\.run\(")

@@ -37,7 +37,7 @@ class Examples:
             return f"Its example imports `{module}`, which only the reader has."
         if path := self._readers_own(row) or self._idle_glob(row):
             return f"It is an example on `{path}`, which only the reader has."
-        if self._is_in_an_empty_folder(row) and row.is_for("test"):
+        if self._is_in_an_empty_folder(row) and row.is_for("test") and _GENERATES.isdisjoint(row.words):
             return "It runs tests that only the reader has."
         if self._is_in_an_empty_folder(row) and row.is_for("install-self"):
             return "It installs from a copy of the source, and this reader has the published release."

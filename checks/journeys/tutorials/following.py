@@ -15,7 +15,13 @@ from checks.journeys.tutorials.listings import Bookmarks
 from checks.journeys.tutorials.non_steps import leave_out_non_steps
 from checks.journeys.tutorials.promises import Recaps, promised_by, should_fail
 from checks.journeys.tutorials.saving import Saving
-from checks.journeys.tutorials.servers import addresses_to_open, only_watches, ports_named_in, stays_up
+from checks.journeys.tutorials.servers import (
+    addresses_to_open,
+    only_watches,
+    ports_named_in,
+    sends_to_a_browser,
+    stays_up,
+)
 from checks.journeys.tutorials.serving import Serving
 from checks.journeys.tutorials.uses import files_used, programs_run
 from checks.journeys.tutorials.warnings import can_be_run, screen_with_files
@@ -56,8 +62,12 @@ class _Reader:
             self._leave_out(row, reason, later, used)
             return
         programs = programs_run(row, self.files)
-        opens = addresses_to_open(row, self.bookmarks.after(row))
-        serves = self.serving.would_serve(row, programs, later, is_opened=bool(opens))
+        after = self.bookmarks.after(row)
+        opens = addresses_to_open(row, after)
+        is_opened = bool(opens) or (
+            row.is_for("run") and not row.command.context.shown and sends_to_a_browser(row, after)
+        )
+        serves = self.serving.would_serve(row, programs, later, is_opened=is_opened)
         is_in_doubt = self.doubts.hang_over(row) or self.saving.has_passed_a_change(row, used)
         shown = None if gives_a_file else promised_by(row, programs, is_in_doubt=is_in_doubt)
         row.step = Step(

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from checks.discovery.programs import is_well_known
 from checks.journeys.drafts import INSTALLS, DraftRow, grouped, taken
-from checks.journeys.layout import Layout
+from checks.journeys.layout import EMPTY_FOLDER, Layout
 from checks.journeys.library import Library
 from checks.journeys.tutorials.listings import file_that_holds
 from checks.journeys.tutorials.mentions import only_mentioned
@@ -14,6 +14,7 @@ from checks.tools.lookups import INTERPRETERS
 
 _CLIPBOARDS = (("wl-paste",), ("pbpaste",), ("xclip",), ("xsel",))
 _NEED_AN_ACCOUNT = (("deploy",), ("publish",), ("login",))
+_ADD_TO_A_PROJECT = (("cargo", "add"), ("uv", "add"), ("poetry", "add"), ("pdm", "add"), ("go", "get"))
 _UNFINISHED = re.compile(r"^(?:uv|poetry|pipenv|pdm|npm) run$|\brun --$")
 _ENDS_TYPING = re.compile(r"(?im)^\W?(?:\^|ctrl[-+ ])d\W?$")
 _IS_OUTPUT = "It reads as the output of a line above it."
@@ -28,6 +29,8 @@ def leave_out_non_steps(rows: list[DraftRow], library: Library, layout: Layout) 
             row.leave_out(f"It is a line of `{script}`, which the doc says to save.")
         elif reason := only_mentioned(row, steps, layout) or _beyond_a_run(row, library):
             row.leave_out(reason)
+        elif _only_adds_to_the_readers_project(row, steps):
+            row.leave_out("It adds to a project that only the reader has.")
         elif only_watches(row):
             row.leave_out("It watches or waits, and never listens.", "hint")
         elif row.command.context.shown and _ENDS_TYPING.search(row.command.context.shown.text):
@@ -50,6 +53,12 @@ def _beyond_a_run(row: DraftRow, library: Library) -> str:
     if row.is_for("unknown") and row.words[1:2] in _NEED_AN_ACCOUNT and library.is_own_program(row.words[0]):
         return "It releases, deploys or signs in."
     return ""
+
+
+def _only_adds_to_the_readers_project(row: DraftRow, steps: list[DraftRow]) -> bool:
+    """Nothing else happens in that folder. Where the page goes on to run code there, it should make the project."""
+    adds = row.words[:2] in _ADD_TO_A_PROJECT and row.place == EMPTY_FOLDER
+    return adds and all(other.is_for("install-published") for other in steps if other.place == EMPTY_FOLDER)
 
 
 def _leave_out_what_a_prompt_reads(rows: list[DraftRow]) -> None:

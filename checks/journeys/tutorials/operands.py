@@ -13,7 +13,7 @@ from checks.text.rules import Rules, names
 from checks.tools.lookups import DEFAULT_FILES, INTERPRETERS
 
 _PATH = re.compile(r"(?:~/|/(?=tmp/|home/|Users/))?[\w.][\w./+-]*")
-_A_PATH_WITH_NO_ENDING = re.compile(r"[.~]/\w|[\w-]+/$|(?:my|your|some)[_-]?(?:dir|directory|folder|file)$")
+_A_PATH_WITH_NO_ENDING = re.compile(r"[.~]/\w|[\w-]+/$|(?:(?:my|your|some)[_-]?|[a-z]+_)(?:dir|directory|folder|file)$")
 _MEDIA = names("""
     png jpg jpeg gif webp bmp tiff ico pdf doc docx xls xlsx ppt pptx odt epub mp3 mp4 mov mkv avi wav flac ogg zip gz
     tar tgz bz2 xz parquet bin dat pem crt ipynb har pcap srt tex wasm iso

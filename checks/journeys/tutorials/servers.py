@@ -31,7 +31,10 @@ _SAYS_STOP = Rules(
     any_case=True,
 )
 _FOR_LATER = Rules(r"\b(?:when|once|if|later|any ?time|can|to (?:stop|quit|exit))\b", any_case=True)
-_LISTENS = re.compile(r"\.listen\(|\bserve_forever\(|ListenAndServe|\b(?:app|uvicorn)\.run\(|\brun_app\(|\b[sS]erve\(")
+_LISTENS = Rules(r"""
+    \.listen\(|\bserve_forever\(|ListenAndServe|\b[sS]erve\(|\bHttpServer\b|\[launch\]
+    \b(?:app|api|uvicorn|web|router|server)\.(?:[rR]un|[sS]tart|Listen)\(|\brun_app\(|\.(?:Run|Start|Listen)\("\S*:\d
+""")
 _TAKES_A_PORT = re.compile(
     r"""(?i)(?:port\w{0,2}\W{1,4}|(?:listen|serve|run|bind)\w*\([^\n]{0,60}?)\b([1-9]\d{3,4})\b"""
 )
@@ -66,7 +69,7 @@ def shows_an_address(row: DraftRow) -> bool:
 
 def is_a_client(row: DraftRow) -> bool:
     if any(call.runs_inline_code for call in row.called) and re.search(rf"://(?:{THIS_MACHINE}):", row.command.text):
-        return not _LISTENS.search(row.command.text)
+        return not _LISTENS.occur_in(row.command.text)
     return any(call.program in _CLIENTS and _NAMES_THIS_MACHINE.search(call.arguments) for call in row.called)
 
 
@@ -99,7 +102,7 @@ def may_serve(row: DraftRow, programs: Sequence[str], *, is_awaited: bool) -> bo
         return True
     if not row.is_for("run", "unknown") or is_a_client(row):
         return False
-    return is_awaited or any(_LISTENS.search(text) for text in programs)
+    return is_awaited or any(map(_LISTENS.occur_in, programs))
 
 
 def addresses_to_open(row: DraftRow, after: Sequence[Passage]) -> tuple[str, ...]:
@@ -109,12 +112,25 @@ def addresses_to_open(row: DraftRow, after: Sequence[Passage]) -> tuple[str, ...
         said.append(row.lead)
     if not row.command.context.in_block:
         said.append(row.passage.text)
-    for passage in after:
-        if isinstance(passage, Prose) and passage.section == row.passage.section:
-            said.append(passage.text)
-        elif isinstance(passage, Prose) or not _is_its_output(row, passage):
-            break
+    said += _words_after(row, after)
     return tuple(dict.fromkeys(address for text in said for address in _addresses_in(text)))
+
+
+def sends_to_a_browser(row: DraftRow, after: Sequence[Passage]) -> bool:
+    return any(re.search(r"(?i)\b(?:your|a|the) (?:web )?browser\b", words) for words in _words_after(row, after))
+
+
+def _words_after(row: DraftRow, after: Sequence[Passage]) -> Iterator[str]:
+    """Up to the next heading, which may itself say where to go."""
+    for passage in after:
+        if passage.section != row.passage.section:
+            if _ADDRESS.search(passage.section.heading):
+                yield passage.section.heading
+            return
+        if isinstance(passage, Prose):
+            yield passage.text
+        elif not _is_its_output(row, passage):
+            return
 
 
 def says_to_stop(words: str) -> bool:

@@ -36,8 +36,9 @@ def _brings_its_own_code(row: DraftRow) -> bool:
 
 
 def programs_run(row: DraftRow, files: ReadersFiles) -> list[str]:
-    """The text of each script that it runs, whether the reader's or the repository's."""
+    """The text of each script that it runs, the reader's or the repository's, or the source of what they built."""
     places = [files.layout.resolve(row.place, operand.path) for operand in inputs_of(row) if operand.is_run]
+    places += [saved for saved in files.texts if is_code(saved) and posixpath.splitext(saved)[0] in places]
     return list(filter(None, map(files.text_of, places)))
 
 

@@ -26,7 +26,7 @@ _VARIES = Rules(rf"""
     (?<![\w:/.])(?:~|[A-Z]:)?[/\\][\w.@+-]+[/\\][^\s"',:)]*|(?<!\w)~/\S+  # A path of the author's machine.
     \$?\b[A-Z]+(?:_[A-Z]+)+/\S*  # A variable that stands for one.
     \b(?:darwin|linux|win32|macos|x86_64|amd64|arm64|aarch64)\b
-    (?<=\.\d{{6}})\d+  # The last digits of a float.
+    \b\d+\.\d{{7,}}\b  # A float with all its digits is timed, drawn or rounded otherwise.
 """)
 # Whole lines that say more of the machine than of the command.
 _INCIDENTAL = Rules(r"""

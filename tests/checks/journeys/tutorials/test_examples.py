@@ -19,6 +19,7 @@ def saved(page):
         ("wdg worker high low", False),
         ("wdg find -d ~/projects/shop", False),
         ("pytest", False),
+        ("npx jasmine init", True),
         ("wdg scan mydir", False),
         ("wdg list", True),
         ("widgt list", True),
@@ -154,6 +155,9 @@ def test_a_guide_that_starts_with_npx_starts_in_an_empty_folder():
         (sh("wdg deploy"), []),
         ("## Recap\n\nRun `wdg list` to see them.", []),
         (code("# my_module.py, on your path\nA = 1") + sh("wdg -m my_module"), ["wdg -m my_module"]),
+        ("Run `cargo new shop`.\n\n## In full\n" + sh("cargo new shop"), ["cargo new shop"]),
+        (sh("wdg code_directory"), []),
+        (sh("cargo add gadget"), []),
         (sh("tree ."), []),
         (code("node\n> start();", ""), []),
         ("From a download:" + sh("pip install ."), []),
@@ -253,6 +257,7 @@ def test_a_reader_stays_in_their_own_folder_for_the_files_that_they_saved_there(
     ("page", "command", "name"),
     [
         ("Remove the generated code, and create `a.py` with:" + code("A = 1"), "wdg run", "a.py"),
+        ("_a.py:_" + code("A = 1\n# ... or give it a name:\nB = 2"), "wdg run", "a.py"),
         ("*File: a.py*" + code("A = 1"), "wdg run", "a.py"),
         ("Create a file called _a.py_:" + code("A = 1"), "wdg run", "a.py"),
         (code("## a.py - the list\nA = 1"), "wdg run", "a.py"),
@@ -286,3 +291,12 @@ def test_a_first_file_is_saved_where_the_guide_goes_on_to_make_its_project():
 def test_an_optional_extra_is_installed_if_a_later_step_demands_it():
     page = INSTALL + "Optional:" + sh("pip install widget[web]") + "You need `widget[web]` here." + sh("wdg web")
     assert len(guide(page, PROJECT)) == 3
+
+
+def test_setting_up_a_project_that_the_product_made_does_not_install_the_product():
+    page = sh("wdg create shop\ncd shop\npip install -e .")
+    assert guide(page, {**PROJECT, "README.md": INSTALL})[:2] == ["pip install widget", "wdg create shop"]
+
+
+def test_a_guide_adds_no_dependency_to_the_checkout_of_its_own_site():
+    assert rows_of(sh("npm install gadget"), {"package.json": "{}"}, "docs/guide.md")[0].folder == "~/start"

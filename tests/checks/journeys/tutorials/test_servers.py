@@ -21,6 +21,8 @@ LISTENS = "import http.server as h\nh.HTTPServer(('', 8123), h.SimpleHTTPRequest
         ("Run this, then open localhost:8123:" + sh("python app.py"), {"app.py": ""}, True),
         (sh("python app.py &\nsleep 1") + ASK, {"app.py": ""}, True),
         (sh("python app.py") + sh("node -e \"fetch('http://localhost:8123')\""), {"app.py": ""}, True),
+        (sh("python app.py") + "## Go to http://localhost:8123\n\nDone.", {"app.py": ""}, True),
+        (sh("python app.py") + "See it in your browser.", {"app.py": ""}, True),
         (sh("python app.py"), {"app.py": ""}, False),
     ],
 )
@@ -88,3 +90,8 @@ def test_a_section_on_hosting_is_followed_if_the_rest_of_the_page_asks_its_serve
     hosting = "# Guide\n## Hosting it\n" + SERVE + "## Next\n"
     assert len(ticked(hosting + ASK)) == 2
     assert ticked(hosting + sh("echo done")) == ["echo done"]
+
+
+def test_a_built_program_serves_if_its_source_listens():
+    page = code("package main\nfunc main() { web.Run() }", "go") + sh("go build hello.go\n./hello")
+    assert [row.step.serves for row in rows_of(page)] == [False, True]
