@@ -47,6 +47,7 @@ def equip(journey: Journey, pages: Pages, project: Project, wanted: Sequence[Pro
     for library in libraries_behind(steps, project):
         needs.add_package(library)
     stands_in_for = _add_stand_ins(needs, steps)
+    needs.uses_the_checkout = bool(stands_in_for) or not _keeps_to_its_own_folder(journey)
     provides = tuple(needs.provisions(steps))
     return replace(
         journey,
@@ -57,6 +58,11 @@ def equip(journey: Journey, pages: Pages, project: Project, wanted: Sequence[Pro
         addresses=addresses_behind(steps, project),
         notices=tuple(dict.fromkeys((*journey.notices, *needs.notices, *_unread(project)))),
     )
+
+
+def _keeps_to_its_own_folder(journey: Journey) -> bool:
+    folders = [row.folder for row in journey.rows if row.skip is None and row.folder]
+    return bool(folders) and all(folder.startswith("~/") for folder in folders)
 
 
 def _unread(project: Project) -> Iterator[str]:

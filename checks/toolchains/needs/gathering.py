@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from checks.model.provisions import Provision
 from checks.project.project import Project
 from checks.project.versions import Asked, is_pin, overlaps
+from checks.repository.memory import TextTree
 from checks.toolchains.catalogue import TOOLS
 from checks.toolchains.needs.accounts import account_stated
 from checks.toolchains.needs.choosing import choose
@@ -13,6 +14,8 @@ from checks.toolchains.needs.names import LANGUAGES
 from checks.toolchains.needs.preparation import Preparation
 from checks.toolchains.needs.programs import Use
 from checks.toolchains.needs.stops import Stop
+
+_NEWEST_BUILDS_ALL = ("go", "rust")  # A published release may need a newer one than the checkout pins.
 
 
 @dataclass(eq=False, repr=False)
@@ -27,6 +30,7 @@ class _Need:
 class Needs:
     project: Project
     wanted: Sequence[Provision]
+    uses_the_checkout: bool = True
     notices: list[str] = field(default_factory=list)
     _tools: dict[str, _Need] = field(default_factory=dict)
     _packages: dict[str, Provision] = field(default_factory=dict)
@@ -92,7 +96,8 @@ class Needs:
     def _provision(self, name: str, need: _Need, steps: Sequence[Stop]) -> Provision:
         tool = TOOLS[name]
         docs = [*self._stated, *(asked for asked in self._numbered if self._suits_the_project(asked, need.folder))]
-        choice = choose(tool, need.folder, self.project, list(map(_asked, self.wanted)), docs)
+        project = Project(TextTree({})) if name in _NEWEST_BUILDS_ALL and not self.uses_the_checkout else self.project
+        choice = choose(tool, need.folder, project, list(map(_asked, self.wanted)), docs)
         self.notices += choice.notices
         details = dict(need.details)
         if tool.kind == "service" and not details:

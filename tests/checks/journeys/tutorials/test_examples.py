@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.checks.journeys.tutorials.pages import code, rows_of, sh, ticked, writes
+from tests.checks.journeys.tutorials.pages import code, planned, rows_of, sh, ticked, writes
 
 INSTALL = sh("pip install widget")
 PROJECT = {"pyproject.toml": '[project]\nname = "widget"\ndependencies = ["gadget"]\n[project.scripts]\nwdg = "a:b"\n'}
@@ -300,3 +300,9 @@ def test_setting_up_a_project_that_the_product_made_does_not_install_the_product
 
 def test_a_guide_adds_no_dependency_to_the_checkout_of_its_own_site():
     assert rows_of(sh("npm install gadget"), {"package.json": "{}"}, "docs/guide.md")[0].folder == "~/start"
+
+
+@pytest.mark.parametrize(("steps", "version"), [("go mod init shop\ngo build", ""), ("go build", "1.22")])
+def test_the_checkouts_go_is_only_for_work_on_the_checkout(steps, version):
+    [journey] = planned(sh(steps), {"go.mod": "module widget\ngo 1.22\n"}, "docs/guide.md").journeys
+    assert next(one.version for one in journey.provides if one.name == "go") == version
