@@ -133,7 +133,7 @@ class Saving:
         texts = [listing.block.text for listing in fitting]
         for index in reversed(range(len(fitting))):
             if not any(_is_quoted_from(texts[index], earlier) for earlier in texts[:index]):
-                if is_code(path) and leans_on(texts[index], "\n".join(texts[:index])):
+                if is_code(path) and leans_on(texts[index], "\n".join((*self._earlier_examples(path), *texts[:index]))):
                     reason = (
                         f"`{path}` is given in pieces, up to {fitting[index].source}, and a merge is never guessed at."
                     )
@@ -141,6 +141,13 @@ class Saving:
                 else:
                     self.files.save(fitting[index], path, row.place)
                 return
+
+    def _earlier_examples(self, path: str) -> list[str]:
+        """After its first example, a page may leave the imports out. In other languages, files share their names."""
+        language = language_of_file(path)
+        if language not in ("python", "javascript"):
+            return []
+        return [text for place, text in self.files.texts.items() if language_of_file(place) == language]
 
     def _change(self, row: DraftRow, path: str, fitting: list[Listing]) -> None:
         """A block just before the command is a new version or a fragment, unless it only quotes the file."""

@@ -62,7 +62,7 @@ def equip(journey: Journey, pages: Pages, project: Project, wanted: Sequence[Pro
 
 def _keeps_to_its_own_folder(journey: Journey) -> bool:
     folders = [row.folder for row in journey.rows if row.skip is None and row.folder]
-    return bool(folders) and all(folder.startswith("~/") for folder in folders)
+    return bool(folders) and not journey.clone_at and all(folder.startswith("~/") for folder in folders)
 
 
 def _unread(project: Project) -> Iterator[str]:

@@ -306,3 +306,8 @@ def test_a_guide_adds_no_dependency_to_the_checkout_of_its_own_site():
 def test_the_checkouts_go_is_only_for_work_on_the_checkout(steps, version):
     [journey] = planned(sh(steps), {"go.mod": "module widget\ngo 1.22\n"}, "docs/guide.md").journeys
     assert next(one.version for one in journey.provides if one.name == "go") == version
+
+
+def test_a_later_example_that_leaves_out_its_imports_is_only_a_piece():
+    page = code("import widget\nwidget.run()") + sh("python a.py") + code("widget.stop()") + sh("python b.py")
+    assert ticked(page) == ["python a.py"]
