@@ -32,7 +32,7 @@ def follow_a_page(path: str, library: Library, layout: Layout) -> list[DraftRow]
             borrowed = install_from(install_pages_for(path, library), library, layout)
         elif path != library.readme:
             borrowed = _set_up_for(rows, library, layout)
-    elif is_a_users and _installs_only_the_library(rows, library):
+    elif is_a_users and _lacks_the_program(rows, library):
         borrowed = install_from(install_pages_for(path, library), library, layout, on_the_path=True)
     rows = with_the_install_first(rows, library)
     may_provide_it = any(row.is_for("build", "prepare", "activate") for row in still_in(rows))
@@ -45,10 +45,12 @@ def follow_a_page(path: str, library: Library, layout: Layout) -> list[DraftRow]
     return [*borrowed, *rows]
 
 
-def _installs_only_the_library(rows: list[DraftRow], library: Library) -> bool:
-    """It goes on to call the product's program, which that doesn't provide."""
-    installs = [row for row in still_in(rows) if library.installs_the_release(row)]
-    return bool(installs) and all(map(installs_off_the_path, installs)) and calls_the_program_by_name(rows, library)
+def _lacks_the_program(rows: list[DraftRow], library: Library) -> bool:
+    """It calls the product's program, and installs at most the library."""
+    steps = still_in(rows)
+    installs = [row for row in steps if library.installs_the_release(row)]
+    may_provide_it = any(row.is_for(*INSTALLS) for row in steps) or not all(map(installs_off_the_path, installs))
+    return calls_the_program_by_name(rows, library) and not may_provide_it
 
 
 def _starts_without_the_checkout(rows: list[DraftRow], library: Library) -> bool:

@@ -106,7 +106,17 @@ def _take_one_release(rows: list[DraftRow], library: Library) -> None:
         is_foreign = row.ecosystem not in own, row.tool in ("conda", "mamba"), "://" in row.command.text
         is_run_through = row.tool == "pipenv" and row.tool in wrappers  # Which sees no other install.
         has_an_environment = any(other.is_for("activate") for other in block)
-        return *is_foreign, "--pre" in row.words, not is_run_through, lacks_a_project(row, rows), not has_an_environment
+        is_in_passing = not row.command.context.in_block and any(
+            other.words == row.words for other in installs if other.command.context.in_block
+        )
+        return (
+            *is_foreign,
+            "--pre" in row.words,
+            not is_run_through,
+            lacks_a_project(row, rows),
+            not has_an_environment,
+            is_in_passing,
+        )
 
     chosen = min(installs, key=drawbacks)
     for_the_program = None

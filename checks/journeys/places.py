@@ -104,6 +104,8 @@ class _Walk:
             return [self.place]
         if self._comes_back_to_contribute(row):
             return [self.layout.root]
+        if self._goes_on_in_their_project(row):
+            return [self.place, self.layout.root]
         usual = [self.place, self.home] if self._stays(row) else [self.home, self.place]
         by_heading = [
             self.layout.resolve(self.layout.root, heading.lower()) for heading in row.command.context.headings
@@ -128,6 +130,11 @@ class _Walk:
         labels = {each.label for each in above if isinstance(each, Block) and each.section == row.passage.section}
         languages = {language_of_file(path) for path in paths_named(row) if is_code(path)} - {"bash"}
         return not languages.isdisjoint(map(language_of_label, labels))
+
+    def _goes_on_in_their_project(self, row: DraftRow) -> bool:
+        """Only a block that begins with a `cd` of its own may mean to start above it."""
+        is_in_one = self.home == EMPTY_FOLDER and self.place.startswith(f"{EMPTY_FOLDER}/")
+        return is_in_one and (not moves(row) or (self.last is not None and self.last.block == row.block))
 
     def _comes_back_to_contribute(self, row: DraftRow) -> bool:
         """After trying the product in a folder of their own. Tests that follow a saved file are the reader's own."""

@@ -12,7 +12,7 @@ _MAKES_A_PROJECT = re.compile(
     r"((?:my|your)_?(?:project|package|site))\b(?!-)"
 )
 _ANGLED_OPERAND = re.compile(r"^([\w -]+ )<(\w+)>$")
-_SUBSTITUTION = re.compile(r"\|(?:release|version)\|")  # Sphinx fills these in.
+_SUBSTITUTION = re.compile(r"\|(?:release|version)\||/\[[a-z]+\]/\w")  # Sphinx fills in the first two.
 _WINDOWS_TWIN = re.compile(r"`[^`]*\.(?:bat|cmd|ps1)\b")
 
 

@@ -42,3 +42,7 @@ def _imported(text: str) -> set[str]:
 
 def _words(text: str) -> set[str]:
     return set(re.findall(r"\w+", text))
+
+
+def is_quoted_from(text: str, whole: str) -> bool:
+    return {line.strip() for line in text.split("\n")} <= {"", *(line.strip() for line in whole.split("\n"))}

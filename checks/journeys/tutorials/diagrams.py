@@ -15,6 +15,10 @@ def paths_drawn(passages: Sequence[Passage]) -> set[str]:
     return {path for passage in passages if isinstance(passage, Block) for path in _paths_in(passage.text)}
 
 
+def draws_folders(text: str) -> bool:
+    return any("." in path or "/" in path for path in _paths_in(text))
+
+
 def _paths_in(drawing: str) -> Iterator[str]:
     lines = [line[:200].expandtabs(4) for line in drawing.split("\n", _MOST_LINES)[:_MOST_LINES] if line.strip()]
     tops = [line for line in lines if not line.startswith(" ")]

@@ -30,6 +30,7 @@ class Examples:
     last_run: DraftRow | None = None
     lost_folders: dict[str, DraftRow] = field(default_factory=dict)  # Likewise, for generators.
     lost_build: DraftRow | None = None
+    lost_module: DraftRow | None = None  # A `go mod init`, without which Go does nothing.
     has_written: bool = False  # A step has made a file.
 
     def obstacle(self, row: DraftRow, used: Collection[str]) -> str:
@@ -43,6 +44,8 @@ class Examples:
             return "It installs from a copy of the source, and this reader has the published release."
         if maker := self._lost_maker(row) or self._lost_generator(row) or self._lost_builder(row):
             return depends_on(maker)
+        if self.lost_module and row.ecosystem == "go" and not (self.files.has_generated or row.is_for("scaffold")):
+            return depends_on(self.lost_module)
         return ""
 
     def only_shows_a_file(self, row: DraftRow, later: Sequence[DraftRow]) -> bool:
@@ -101,6 +104,8 @@ class Examples:
 
     def pass_over(self, row: DraftRow) -> None:
         """For a row that the journey had left out already."""
+        if row.words[:3] == ("go", "mod", "init") and "placeholder" in row.command.hints:
+            self.lost_module = row
         if "interactive" in row.command.hints and not row.is_another_way:
             self.lost_folders |= dict.fromkeys((word for call in row.calls for word in call.operands[-1:]), row)
 
@@ -142,6 +147,8 @@ class Examples:
             return False
         if not layout.is_tracked(row.place) or operand.path.startswith("/"):
             return True
+        if operand.is_run and "." not in name and row.command.context.code_above and self.last_run is None:
+            return True  # It is what they would build from the code above.
         is_the_checkouts_work = operand.is_run or row.is_for(*SETS_UP, *CHECKS) or row.words[:1] in (("cp",), ("mv",))
         is_beside_tracked_files = folder != row.place and layout.is_tracked(folder)
         return not (is_the_checkouts_work or is_beside_tracked_files or self._is_tracked_elsewhere(name))

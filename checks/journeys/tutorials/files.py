@@ -47,7 +47,7 @@ class ReadersFiles:
             return  # Or one that a generator has made.
         is_a_collision = place not in self.texts and not SAYS_CHANGE.occur_in(listing.words)
         edit = edit_made_by(listing, path, None if is_a_collision else earlier, may_exist=self.has_generated)
-        if may_be_generated and not is_partial(text, path) and (ending := ending_for(path, text)):
+        if may_be_generated and not is_partial(text, path) and (ending := ending_for(path, text, listing.words)):
             edit, text = "append", ending
         if edit == "fragment" or listing.block.label in ("diff", "patch"):
             reason = f"{listing.source} gives only part of `{path}`, and a merge is never guessed at."

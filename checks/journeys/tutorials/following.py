@@ -17,6 +17,7 @@ from checks.journeys.tutorials.promises import Recaps, promised_by, should_fail
 from checks.journeys.tutorials.saving import Saving
 from checks.journeys.tutorials.servers import (
     addresses_to_open,
+    is_a_client,
     only_watches,
     ports_named_in,
     sends_to_a_browser,
@@ -47,7 +48,7 @@ class _Reader:
         self.examples = Examples(self.files)
         self.serving = Serving(self.files)
         self.recaps = Recaps(self.files)
-        self.doubts = Doubts()
+        self.doubts = Doubts(self.files)
         self.place = layout.root  # Where the last step left them.
 
     def take(self, row: DraftRow, later: Sequence[DraftRow]) -> None:
@@ -68,8 +69,7 @@ class _Reader:
             row.is_for("run") and not row.command.context.shown and sends_to_a_browser(row, after)
         )
         serves = self.serving.would_serve(row, programs, later, is_opened=is_opened)
-        is_in_doubt = self.doubts.hang_over(row) or self.saving.has_passed_a_change(row, used)
-        shown = None if gives_a_file else promised_by(row, programs, is_in_doubt=is_in_doubt)
+        shown = None if gives_a_file else promised_by(row, programs, is_in_doubt=self._is_in_doubt(row, used))
         row.step = Step(
             writes=self.files.take_due(row.place),
             serves=serves,
@@ -96,6 +96,11 @@ class _Reader:
         if self.files.texts and row.command.can_be_ticked:
             row.place = row.next_place = self.place
             self._warn(row, files_used(row, self.files) & self.files.texts.keys())
+
+    def _is_in_doubt(self, row: DraftRow, used: set[str]) -> bool:
+        behind_it = used.union(self.serving.served) if is_a_client(row) else used
+        self.doubts.note_unplaced(row, self.saving.unnamed, behind_it)
+        return self.doubts.hang_over(row, behind_it)
 
     def _obstacle(self, row: DraftRow, used: set[str]) -> str:
         for place in sorted(used):

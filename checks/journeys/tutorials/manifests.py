@@ -21,9 +21,10 @@ def is_a_whole_manifest(text: str) -> bool:
     return _NAMES_ITS_PROJECT.search(text) is not None and not text.startswith(("[[", "[lib]"))
 
 
-def ending_for(path: str, text: str) -> str | None:
+def ending_for(path: str, text: str, words: str) -> str | None:
     """What to append to a generated manifest so that it has all that `text` gives, where that is certain."""
-    if posixpath.basename(path) == "Cargo.toml" and text.startswith(_LAST_TABLE_OF_A_NEW_CRATE):
+    lists_dependencies = text.startswith(_LAST_TABLE_OF_A_NEW_CRATE) or ("dependencies" in words and text[0] != "[")
+    if posixpath.basename(path) == "Cargo.toml" and lists_dependencies:
         return text.removeprefix(_LAST_TABLE_OF_A_NEW_CRATE)
     if is_a_manifest(path) and _TABLES_THAT_NO_GENERATOR_WRITES.start(text):
         return f"\n{text}"

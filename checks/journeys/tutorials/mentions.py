@@ -36,8 +36,7 @@ def _announced_by(row: DraftRow, steps: Sequence[DraftRow]) -> DraftRow | None:
         is_in_full = other.words[: len(row.words)] == row.words and bool(
             row.words[1:] or other.purposes == row.purposes
         )
-        makes_it_again = other.words == row.words and row.is_for("scaffold")
-        if (makes_it_again or (is_next and is_in_full)) and other.command.context.in_block:
+        if (is_next or row.is_for("scaffold")) and is_in_full and other.command.context.in_block:
             return other
     return None
 

@@ -17,6 +17,7 @@ _NEED_AN_ACCOUNT = (("deploy",), ("publish",), ("login",))
 _ADD_TO_A_PROJECT = (("cargo", "add"), ("uv", "add"), ("poetry", "add"), ("pdm", "add"), ("go", "get"))
 _UNFINISHED = re.compile(r"^(?:uv|poetry|pipenv|pdm|npm) run$|\brun --$")
 _ENDS_TYPING = re.compile(r"(?im)^\W?(?:\^|ctrl[-+ ])d\W?$")
+_NO_PROGRAMS_NAME = re.compile(r"\w[\w/.-]*(?:\.(?:go|rs|c|java|html|json|md|txt)$|\[\w+:)")
 _IS_OUTPUT = "It reads as the output of a line above it."
 
 
@@ -48,6 +49,8 @@ def leave_out_non_steps(rows: list[DraftRow], library: Library, layout: Layout) 
 def _beyond_a_run(row: DraftRow, library: Library) -> str:
     if row.words[:1] == ("tree",) and len(row.called) == 1:
         return "It only draws the folder."
+    if row.is_for("benchmark") and row.place.startswith(EMPTY_FOLDER):
+        return "It is a benchmark."
     if row.words[:1] in _CLIPBOARDS:
         return "It pastes from the reader's clipboard."
     if row.is_for("unknown") and row.words[1:2] in _NEED_AN_ACCOUNT and library.is_own_program(row.words[0]):
@@ -75,6 +78,8 @@ def _reads_as_output(row: DraftRow, before: DraftRow, library: Library) -> bool:
     if before.reason == _IS_OUTPUT and len(row.words) == 1:
         return True
     word = row.command.text
+    if _NO_PROGRAMS_NAME.match(word):
+        return True
     if re.match(r"[A-Z][A-Za-z]*:? ", word) and not is_well_known(word.split()[0]):
         return True
     is_a_program = is_well_known(word) or library.is_own_program(word) or row.purposes - {"unknown", "inspect"}

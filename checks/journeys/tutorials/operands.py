@@ -13,7 +13,9 @@ from checks.text.rules import Rules, names
 from checks.tools.lookups import DEFAULT_FILES, INTERPRETERS
 
 _PATH = re.compile(r"(?:~/|/(?=tmp/|home/|Users/))?[\w.][\w./+-]*")
-_A_PATH_WITH_NO_ENDING = re.compile(r"[.~]/\w|[\w-]+/$|(?:(?:my|your|some)[_-]?|[a-z]+_)(?:dir|directory|folder|file)$")
+_A_PATH_WITH_NO_ENDING = re.compile(
+    r"[.~]/\w|[\w-]+/$|src$|(?:(?:my|your|some)[_-]?|[a-z]+_)(?:dir|directory|folder|file)$"
+)
 _MEDIA = names("""
     png jpg jpeg gif webp bmp tiff ico pdf doc docx xls xlsx ppt pptx odt epub mp3 mp4 mov mkv avi wav flac ogg zip gz
     tar tgz bz2 xz parquet bin dat pem crt ipynb har pcap srt tex wasm iso
@@ -90,7 +92,7 @@ def _read_by(call: Call, written: set[str]) -> list[Operand]:
         is_an_output = _OUTPUT_OPTION.cover(before) or (has_input and _AN_OUTPUT.cover(posixpath.basename(word)))
         if not found and is_code(word) and _runs_scripts(call):
             found.append(Operand(word, is_run=True))
-        elif makes_files or is_an_output or (call.program in ("cp", "mv") and word == call.args[-1]):
+        elif makes_files or is_an_output or (call.program in ("cp", "mv", "ln") and word == call.args[-1]):
             written.add(word)
         else:
             found.append(Operand(word))

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 from checks.journeys.drafts import SETS_UP, DraftRow
+from checks.journeys.tutorials.diagrams import draws_folders
 from checks.journeys.tutorials.files import ReadersFiles
 from checks.model.hosts import THIS_MACHINE
 from checks.model.steps import Shown
@@ -43,7 +44,7 @@ def promised_by(row: DraftRow, programs: Iterable[str], *, is_in_doubt: bool) ->
     shown = row.command.context.shown
     if shown is None or error_lines(shown.text):
         return shown
-    if is_in_doubt:
+    if is_in_doubt or (shown.line > row.passage.end_line and draws_folders(shown.text)):
         return None
     if "--help" not in row.words and any(map(_DRAWS_LOTS.search, (row.command.text, *programs))):
         return None

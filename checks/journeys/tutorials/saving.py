@@ -2,17 +2,16 @@
 
 import posixpath
 import re
-from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from checks.discovery.file_names import CREATES
 from checks.discovery.introductions import last_sentence
-from checks.discovery.languages import UNSPECIFIC_LABELS, can_be, is_code, language_of_file, language_of_label
+from checks.discovery.languages import UNSPECIFIC_LABELS, can_be, is_code, language_of_file
 from checks.discovery.non_commands import lookalike
 from checks.discovery.pages import Pages
 from checks.discovery.passages import Block
 from checks.journeys.drafts import DraftRow
-from checks.journeys.tutorials.code_names import leans_on, only_imports
+from checks.journeys.tutorials.code_names import is_quoted_from, leans_on, only_imports
 from checks.journeys.tutorials.diagrams import paths_drawn
 from checks.journeys.tutorials.edits import SAYS_CHANGE
 from checks.journeys.tutorials.files import ReadersFiles, Unsaved
@@ -21,6 +20,7 @@ from checks.journeys.tutorials.operands import Operand, inputs_of
 from checks.journeys.tutorials.uses import named_among, works_on_the_checkout
 from checks.text.rules import Rules, names
 
+_OF_A_NEW_CRATE = ("src/main.rs", "src/lib.rs")
 _GENERATED_PROGRAMS = names("manage.py gradlew mvnw")
 _SETTINGS = Rules(r"env|conf|settings|local|secrets|\.(?:cfg|ini|properties|toml|ya?ml)$", any_case=True)
 _ONLY_A_PATTERN = Rules(
@@ -64,14 +64,6 @@ class Saving:
             block = Block(shown.text, shown.line, "", row.passage.section)
             self.files.save(Listing(block, shown.file, None, row.block[1]), operand.path, row.place)
 
-    def has_passed_a_change(self, row: DraftRow, used: Collection[str]) -> bool:
-        """Whether its section gives new code for the files that it uses, and no rule could tell where that goes."""
-        texts = [self.files.texts[place] for place in used]
-        languages = {language_of_file(place) for place in used if is_code(place)}
-        passed = (listing.block for listing in self.unnamed if listing.is_beside(row))
-        code = (block.text for block in passed if language_of_label(block.label) in languages)
-        return any(not _is_quoted_from(text, "\n".join(texts)) for text in code)
-
     def _path_meant(self, path: str, row: DraftRow) -> str:
         """A page may call `shop/app.py` by its name alone, once a step or a drawing has placed it.
 
@@ -80,7 +72,7 @@ class Saving:
         here, page = f"{row.place}/", self.pages.read(row.page)
         known = {*self.files.touched, *self.files.texts, *self.files.unsaved}
         placed = {place.removeprefix(here) for place in known if place.startswith(here)}
-        for paths in (placed, paths_drawn(page.passages)):
+        for paths in (placed, paths_drawn(page.passages), _OF_A_NEW_CRATE * self.files.has_generated):
             alike = [other for other in paths if f"/{other}".endswith(f"/{path}")]
             if len(alike) == 1 and not any(path in command.text.split() for command in page.commands):
                 path = alike[0]
@@ -132,7 +124,7 @@ class Saving:
         """The last block may only dwell on a part of the one before it."""
         texts = [listing.block.text for listing in fitting]
         for index in reversed(range(len(fitting))):
-            if not any(_is_quoted_from(texts[index], earlier) for earlier in texts[:index]):
+            if not any(is_quoted_from(texts[index], earlier) for earlier in texts[:index]):
                 if is_code(path) and leans_on(texts[index], "\n".join((*self._earlier_examples(path), *texts[:index]))):
                     reason = (
                         f"`{path}` is given in pieces, up to {fitting[index].source}, and a merge is never guessed at."
@@ -153,7 +145,7 @@ class Saving:
         """A block just before the command is a new version or a fragment, unless it only quotes the file."""
         place = self.files.layout.resolve(row.place, path)
         for listing in fitting:
-            if not _is_quoted_from(listing.block.text, self.files.texts.get(place, "")):
+            if not is_quoted_from(listing.block.text, self.files.texts.get(place, "")):
                 self.files.save(listing, path, row.place)
 
 
@@ -180,7 +172,3 @@ def _fits(listing: Listing, operand: Operand) -> bool:
     if label == "diff":
         return SAYS_CHANGE.occur_in(listing.words)
     return bool(language_of_file(operand.path)) and can_be(label, operand.path)
-
-
-def _is_quoted_from(text: str, whole: str) -> bool:
-    return {line.strip() for line in text.split("\n")} <= {"", *(line.strip() for line in whole.split("\n"))}

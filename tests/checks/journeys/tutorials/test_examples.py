@@ -158,6 +158,10 @@ def test_a_guide_that_starts_with_npx_starts_in_an_empty_folder():
         ("Run `cargo new shop`.\n\n## In full\n" + sh("cargo new shop"), ["cargo new shop"]),
         (sh("wdg code_directory"), []),
         (sh("cargo add gadget"), []),
+        (sh("wdg make\n\nshop/main.go"), ["wdg make"]),
+        (sh("wdg pack src"), []),
+        (sh("go test -bench=."), []),
+        (sh("go mod init example.com/[user]/shop\ngo mod tidy"), []),
         (sh("tree ."), []),
         (code("node\n> start();", ""), []),
         ("From a download:" + sh("pip install ."), []),
@@ -311,3 +315,22 @@ def test_the_checkouts_go_is_only_for_work_on_the_checkout(steps, version):
 def test_a_later_example_that_leaves_out_its_imports_is_only_a_piece():
     page = code("import widget\nwidget.run()") + sh("python a.py") + code("widget.stop()") + sh("python b.py")
     assert ticked(page) == ["python a.py"]
+
+
+def test_a_new_crates_files_are_known_by_their_names_alone():
+    page = sh("cargo new shop\ncd shop") + "In `Cargo.toml`, add to `[dependencies]`:" + code('a = "1"', "toml")
+    page += "Replace `main.rs`:" + code("fn main() {}", "rust") + sh("cargo run")
+    assert writes(rows_of(page)[-1]) == [("Cargo.toml", ">>", 'a = "1"'), ("src/main.rs", ">", "fn main() {}")]
+
+
+def test_a_reader_stays_in_their_project_though_a_word_is_a_path_from_above_it():
+    page = sh("mkdir -p shop/design\ncd shop\ngo mod init shop") + sh("go vet shop/design")
+    assert [row.folder for row in rows_of(page)] == ["~/start", None, None, None]
+
+
+def test_a_guide_that_makes_its_project_still_borrows_the_program():
+    assert guide(sh("go mod init shop\nwdg generate"), {**PROJECT, "README.md": INSTALL})[0] == "pip install widget"
+
+
+def test_a_program_that_a_reader_would_build_from_the_code_above_is_their_own():
+    assert ticked(code("fn main() {}", "rust") + sh("$ ./basic\nhello")) == []

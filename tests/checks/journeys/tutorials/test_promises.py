@@ -47,6 +47,7 @@ def test_shown_output_is_found_with_its_line(page):
         RUN + "If you see this error:" + code("oops", ""),
         RUN + "The settings are:" + code("a: 1", ""),
         RUN + code("x = 1"),
+        RUN + "It produces:" + code("shop\n└── list.txt", ""),
         RUN + "## Next\n" + code("3 items", ""),
         RUN + "Create `list.txt`, which gives:" + code("milk", ""),
         sh("./widget\n# or\nwidget.bat"),
@@ -135,3 +136,9 @@ def test_an_answer_is_not_expected_of_a_server_that_missed_a_request():
 
 def test_json_in_a_comment_below_a_command_is_its_output():
     assert step_of(sh('./widget\n# {"items": 3}')).shown.text == '{"items": 3}'
+
+
+def test_an_answer_is_not_expected_of_a_server_that_the_page_gives_in_pieces():
+    page = "# Guide\nCreate `app.py`:" + code("app = App()\napp.run()") + "## Routes\n" + code("app.add('/a')")
+    rows = rows_of(page + "## Try it\n" + sh("python app.py") + sh("$ curl localhost:8123/a\nmilk"))
+    assert (rows[-1].skip, rows[-1].step.shown) == (None, None)
