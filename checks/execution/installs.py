@@ -77,7 +77,7 @@ _FILES: dict[str, Callable[[str], str]] = {
     ".yarnrc.yml": partial(_only, "npmRegistryServer|httpProxy|httpsProxy|caFilePath|httpsCaFilePath"),
     ".cargo/config.toml": _cargo,
     ".cargo/config": _cargo,
-    ".config/go/env": partial(_without, "GOPATH|GOBIN|GOCACHE|GOMODCACHE|GOTMPDIR"),
+    ".config/go/env": partial(_only, "GO(?:NO)?(?:PROXY|SUMDB)|GOPRIVATE|GOINSECURE|GOAUTH|GOVCS"),
     ".m2/settings.xml": _maven,
     ".gradle/gradle.properties": partial(_only, r"systemProp\.(?:https?\.\w*proxy\w*|javax\.net\.ssl\.trustStore\w*)"),
     ".gradle/init.gradle": str,

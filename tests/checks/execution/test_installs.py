@@ -50,6 +50,7 @@ def test_the_users_files_lose_what_only_publishing_needs(write_home, start, newl
         ".cargo/config.toml": '[registry]\ntoken = "decoy"\n[http]\nproxy = "cargo.example.com"',
         ".m2/settings.xml": "<settings><servers>decoy</servers><mirrors>maven.example.com</mirrors></settings>",
         ".gitconfig": "[user]\n\temail = decoy\n[http]\n\tproxy = git.example.com\n\textraHeader = decoy",
+        ".config/go/env": "GOFLAGS=-decoy\nGOPROXY=https://go.example.com",
         ".yarnrc.yml": "npmAuthToken: decoy\nnpmRegistryServer: https://yarn.example.com",
     }
     for name, text in files.items():
