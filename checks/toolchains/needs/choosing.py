@@ -30,6 +30,10 @@ def choose(tool: Tool, folder: str, project: Project, settings: Sequence[Asked],
         return _unknown(pins[0])
     notices = [f"{one.source}: {_quoted(one)} is no version, and is ignored." for one in required if not one.version]
     notices += _disagreements(tool.name, stated, pins[:1], required)
+    if tool.name == "go":  # It refuses a go.mod that is ahead of it, so an older pin is one that nobody uses.
+        pins = [
+            pin for pin in pins if all(overlaps(pin.version or "", f">={least(one.version or '')}") for one in required)
+        ]
     exact = [asked for asked in required if is_pin(asked.version or "") or tool.name == "go"]
     version = source = ""
     for asked in (*chosen, *pins, *exact, *stated, *required, *_go_series(required)):

@@ -67,6 +67,7 @@ def test_prerequisites_are_read_from_prose(prose, expected):
         ("cd web\nnode -v", {".nvmrc": "18", "web/.nvmrc": "lts/jod"}, {"node": "22"}),
         ("go test", {"go.mod": "module m\ngo 1.23\n"}, {"go": "1.23"}),
         ("go test", {"go.mod": "module m\ngo 1.23.4\n"}, {"go": ">=1.23.4,==1.23.*"}),
+        ("go test", {"go.mod": "module m\ngo 1.23\n", ".tool-versions": "golang 1.18"}, {"go": "1.23"}),
         ("go test", {"go.mod": "module m\ngo 1.15\n"}, {"go": ">=1.15"}),
         ("cargo test", {"Cargo.toml": '[package]\nrust-version = "1.70"'}, {"rust": ">=1.70"}),
         ("./mvnw test", {".sdkmanrc": "java=17.0.9-tem\n"}, {"java": "17"}),
