@@ -72,7 +72,7 @@ def open_session(
             Secrets({*variables.values(), *installs.secrets}),
             settings,
             replace(equipped_machine(this_machine(path, settings.sandbox), equipment), ports=confinement.ports),
-            outside.newly_refused,
+            outside,
         )
         yield session
         session.end()

@@ -18,6 +18,7 @@ from checks.execution.readiness import Readiness
 from checks.execution.servers import make_room, open_pages
 from checks.execution.shell import Shell, Typed
 from checks.execution.watch import Watch, file_size_limit
+from checks.execution.ways_out import WayOut
 from checks.model.batches import Settings
 from checks.model.commands import Command
 from checks.model.machines import Machine
@@ -36,7 +37,7 @@ class Session:
     secrets: Secrets
     settings: Settings
     machine: Machine
-    newly_refused: Callable[[], tuple[str, ...]]
+    outside: WayOut
 
     def __post_init__(self) -> None:
         self._background = Background(self.supervisor)
@@ -67,7 +68,8 @@ class Session:
             changed_files=self.changes.since_last_look(),
             left_running=lingers and not attempt.ports,
             servers=self._background.facts(),
-            refused_hosts=tuple(map(self.secrets.masked, self.newly_refused())),
+            refused_hosts=tuple(map(self.secrets.masked, self.outside.newly_refused())),
+            unreached_hosts=tuple(map(self.secrets.masked, self.outside.newly_unreached())),
         )
         if attempt.exit == 0 and (failure := typed.late_failure()):
             attempt = replace(attempt, exit=failure, background_failed=True)

@@ -20,6 +20,7 @@ class WayOut:
     ports: dict[int, Answer]  # Those that listen inside, and what answers each from outside.
     needs_connecting: bool = False
     newly_refused: Callable[[], tuple[str, ...]] = tuple
+    newly_unreached: Callable[[], tuple[str, ...]] = tuple
 
     @contextlib.contextmanager
     def opened(self, supervisor: Supervisor) -> Iterator[None]:
@@ -43,4 +44,9 @@ def way_out(settings: Settings, confinement: Confinement, installs: InstallSetti
     local = {port for host, port in indexes(installs) if host in ("localhost", "127.0.0.1")}
     ports: dict[int, Answer] = {port: relay for port in installs.loopback_ports if port in local}
     ports[clients.PORT] = proxy.serve
-    return WayOut(clients.through_the_proxy(installs), ports, newly_refused=proxy.newly_refused)
+    return WayOut(
+        clients.through_the_proxy(installs),
+        ports,
+        newly_refused=proxy.newly_refused,
+        newly_unreached=proxy.newly_unreached,
+    )

@@ -61,6 +61,7 @@ class Attempt:
     fetched: tuple[Fetched, ...] = ()
     servers: tuple[EarlierServer, ...] = ()  # As they stood when this command returned.
     refused_hosts: tuple[str, ...] = ()  # Those that the run's proxy turned away meanwhile.
+    unreached_hosts: tuple[str, ...] = ()  # Those that it allowed, and could not connect to.
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,9 @@ def owner_of(failure: Failure, path: str) -> Owner:
         return "doc"
     if path.endswith((".java", ".kt")) and "/" not in path:  # A stack names no folders.
         return "project" if any(entry.endswith(f"/{path}") for entry in failure.tree.entries) else "dependency"
+    is_outside = failure.inside(path).startswith("/")  # Unless the doc's `git clone` gave the checkout another name.
+    if is_outside and not any(path.endswith(f"/{entry}") for entry in failure.tree.entries):
+        return "dependency"
     return "project"
 
 

@@ -1,4 +1,4 @@
-"""A host that a limited network turned away."""
+"""A host that a limited network turned away, or could not reach."""
 
 import re
 import shlex
@@ -34,6 +34,23 @@ def needed_a_refused_host(failure: Failure) -> Verdict | None:
     if line or (failure.command.purposes & _DOWNLOADING and not failure.attempt.timed_out):
         return Verdict("environment", _advice(hosts, failure.context.batch.settings), line)
     return None
+
+
+def needed_an_unreached_host(failure: Failure) -> Verdict | None:
+    """The proxy knows this for a fact, in whatever words a tool reports it."""
+    hosts = failure.attempt.unreached_hosts
+    if not hosts or any(any(clues(meaning, failure.errors)) for meaning in _OTHER_CAUSES):
+        return None
+    names = "|".join(re.escape(host.partition(":")[0]) for host in hosts)
+    line = next(
+        (line for _, line in failure.raised if _TROUBLE.search(line) and re.search(rf"\b502\b|{names}", line)), ""
+    )
+    if not line and not failure.command.purposes & _DOWNLOADING:
+        return None
+    unreached = listed((f"`{host}`" for host in hosts), _MOST_NAMED)
+    return Verdict(
+        "environment", f"The runner could not reach {unreached}. Check its DNS and proxy, and try again.", line
+    )
 
 
 def after_a_refusal(failure: Failure) -> Verdict | None:

@@ -112,7 +112,8 @@ def wrong_arguments(failure: Failure, _clue: Clue) -> Verdict | None:
         return None
     if "placeholder" in failure.command.hints:
         return PLACEHOLDER
-    return Verdict("doc", "The program doesn't accept these arguments. Compare the command with its usage.")
+    advice = "The program doesn't accept these arguments. Compare the command with its usage."
+    return Verdict("doc", advice, failure.find(r"(?i)\berror: ") or "")
 
 
 def not_shell(failure: Failure, _clue: Clue) -> Verdict | None:

@@ -42,10 +42,10 @@ def _out_of_reach(failure: Failure) -> Verdict:
     if not failure.context.batch.settings.network:
         return OFFLINE
     is_limited = failure.context.batch.settings.network_mode == "limited" and failure.context.machine.ports == "own"
-    if is_limited and not failure.find(r"\b502\b"):  # That is our proxy's answer for a host that it can't reach.
+    if is_limited and not failure.find(r"\b(?:403|5\d\d)\b"):  # Only what uses the proxy gets an answer.
         advice = "It reached no host: the limited network is only for what uses a proxy. Allow any host (`--network`)."
         return Verdict("environment", advice)
-    advice = "The runner could not reach a host that it needs. Check its DNS, proxy and certificates, and the address."
+    advice = "The runner could not reach a host that it needs. Check its DNS, proxy, mirrors and certificates."
     return Verdict("environment", advice)
 
 

@@ -3,6 +3,7 @@
 import base64
 import contextlib
 import socket
+from functools import cache
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from queue import Full, Queue
@@ -21,14 +22,23 @@ _OF_THIS_HOP = {"host", "connection", "keep-alive", "proxy-connection", "proxy-a
 
 class Proxy:
     def __init__(self, allowed: Destinations) -> None:
-        self.allowed = allowed
+        # An installer may open hundreds of connections at once, and a name server drops some of so many questions.
+        self.addresses = cache(allowed.addresses)
         self.refused: Queue[str] = Queue(_MOST_REFUSALS)
+        self.unreached: Queue[str] = Queue(_MOST_REFUSALS)
 
     def serve(self, client: socket.socket) -> None:
         _Request(client, self)
 
     def newly_refused(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.refused.get() for _ in range(self.refused.qsize())))
+        return _taken(self.refused)
+
+    def newly_unreached(self) -> tuple[str, ...]:
+        return _taken(self.unreached)
+
+
+def _taken(hosts: Queue[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(hosts.get() for _ in range(hosts.qsize())))
 
 
 class _Request(BaseHTTPRequestHandler):
@@ -96,6 +106,8 @@ class _Request(BaseHTTPRequestHandler):
                 self._proxy.refused.put_nowait(written(destination))
             self.send_error(HTTPStatus.FORBIDDEN, f"Countersign does not allow {written(destination)} in this run")
         except OSError as error:
+            with contextlib.suppress(Full):
+                self._proxy.unreached.put_nowait(written(destination))
             self.send_error(
                 HTTPStatus.BAD_GATEWAY, f"Could not reach {written(destination)}: {error.strerror or error}"
             )
@@ -103,9 +115,9 @@ class _Request(BaseHTTPRequestHandler):
 
     def _addresses(self, destination: Destination, upstream: SplitResult | None) -> list[Destination]:
         if upstream is None:
-            return [(address, destination[1]) for address in self._proxy.allowed.addresses(destination)]
+            return [(address, destination[1]) for address in self._proxy.addresses(destination)]
         with contextlib.suppress(socket.gaierror):  # Behind a proxy, often it alone can look names up.
-            self._proxy.allowed.addresses(destination)
+            self._proxy.addresses(destination)
         return [(upstream.hostname or "", upstream.port or 80)]
 
     def _pass_on_answer(self, upstream: socket.socket) -> bool:

@@ -46,7 +46,7 @@ ERRORS = (
     ),
     Says(
         "wrong-version",
-        r"requires go ?>= ?\d|module requires Go \d|toolchain not available",
+        r"requires go ?>= ?\d|module requires Go \d|toolchain not available|invalid go version .*must match format",
         "go: go.mod requires go >= 1.30",
         "Go",
     ),

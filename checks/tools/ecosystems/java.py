@@ -92,7 +92,7 @@ ERRORS = (
     Says(
         "compile-error",
         r"^\[ERROR\] \S+\.(?:java|kt):\[?\d+|^e: \S+\.kts?\b",
-        "[ERROR] /w/App.java:[3,9] cannot find symbol",
+        "[ERROR] /work/widget/App.java:[3,9] cannot find symbol",
     ),
     Says("too-slow", r"TestTimedOutException|timed out after \d+ \w*seconds", "TestTimedOutException: test timed out"),
 )

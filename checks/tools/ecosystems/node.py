@@ -181,6 +181,11 @@ ERRORS = (
         "node",
     ),
     Says("denied", r"\bspawn(?:Sync)? (\S+) EACCES", "Error: spawn ./build.sh EACCES"),
+    Says(
+        "withheld",
+        r"https?://\S+\.tgz\b.*(?:\b404\b|Not Found)|\b404\b.*https?://\S+\.tgz",
+        "404 Not Found - GET https://example.com/x-1.0.0.tgz",
+    ),
     Says("no-tests", "^Error: no test specified", "Error: no test specified"),
     Says(
         "lint-findings",

@@ -34,6 +34,13 @@ def missing_go_module(failure: Failure, clue: Clue) -> Verdict:
     )
 
 
+def withheld_release(failure: Failure, _clue: Clue) -> Verdict | None:
+    """A lock file or the index gave the archive's address, so it was published. Mirrors lag behind, and filter."""
+    if ".tgz" in failure.command.text or ".tgz" in failure.text(failure.locate("package.json")):
+        return None
+    return Verdict("environment", "The runner's index withholds a published release. Check the runner's mirror.")
+
+
 def missing_header(failure: Failure, clue: Clue) -> Verdict | None:
     name = clue.name
     if verdict := from_an_earlier_row(failure, name):

@@ -8,6 +8,7 @@ from checks.project.targets.just import read_justfile
 from checks.project.targets.make import read_makefile
 from checks.project.targets.package import read_package
 from checks.shell.calls import Call
+from checks.tools.lookups import WELL_KNOWN, ecosystem_of
 from checks.verdicts.earlier import missed_step, passed_step
 from checks.verdicts.edits import reword
 from checks.verdicts.failure import Clue, Failure, Verdict
@@ -123,6 +124,11 @@ def unknown_word(failure: Failure, clue: Clue) -> Verdict | None:
     call = _call_given(word, failure.calls)
     if call is None:
         return None
+    ecosystem = ecosystem_of(call.program)
+    runner = ecosystem.run_with.get(call.program) if ecosystem else None
+    if runner and call.args[0] == word and word in WELL_KNOWN:
+        edit = reword(failure.command, f"{call.path} {word}", f"{runner} {word}")
+        return Verdict("doc", f"`{call.program}` has no command `{word}`. Write `{runner} {word}`.", edit=edit)
     offered = re.findall(r"(?<![\w-])-{0,2}[a-z][\w-]+", failure.around(clue, 8, 4))
     like = nearest(word, offered, 0.7)
     paths = (failure.locate(path) for path in (call.path, call.program + ".py", call.program, *call.args[:1]))

@@ -118,6 +118,15 @@ def test_a_malformed_request_is_answered_and_goes_nowhere(line, status):
     assert proxy.newly_refused() == ()
 
 
+def test_a_host_that_cannot_be_reached_is_recorded():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        host = f"127.0.0.1:{closed.getsockname()[1]}"
+        proxy = Proxy(Destinations(frozenset([closed.getsockname()]), frozenset()))
+        assert ask(proxy, f"CONNECT {host} HTTP/1.1\r\n\r\n").split()[1] == "502"
+    assert (proxy.newly_unreached(), proxy.newly_unreached(), proxy.newly_refused()) == ((host,), (), ())
+
+
 def test_a_workers_own_proxy_is_used_only_for_what_is_allowed(serve, monkeypatch):
     upstream, origin, other = serve(), serve(), serve()
     monkeypatch.setenv("all_proxy", f"http://me:p%40ss@{upstream.host}")

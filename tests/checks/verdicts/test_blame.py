@@ -346,7 +346,10 @@ def test_a_failure_is_blamed_on_its_cause(blame, name):
         (traceback("KeyError: 1") + traceback("ValueError: the last"), "ValueError: the last"),
         ("start\nERROR: out of widgets\ncleaning up\nmake: *** [test] Error 1", "ERROR: out of widgets"),
         ("--- FAIL: TestAdd (0.00s)\nFAIL\nFAIL\tw\t0.1s", "--- FAIL: TestAdd (0.00s)"),
-        ("[INFO] x\n[ERROR] /w/A.java:[3,9] no symbol\n[ERROR] Help 1", "[ERROR] /w/A.java:[3,9] no symbol"),
+        (
+            "[INFO] x\n[ERROR] /work/widget/A.java:[3,9] no symbol\n[ERROR] Help 1",
+            "[ERROR] /work/widget/A.java:[3,9] no symbol",
+        ),
     ],
     ids=["tap", "middle", "pytest", "colours", "chained", "unrecognised", "go", "maven"],
 )

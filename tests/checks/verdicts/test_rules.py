@@ -34,6 +34,7 @@ SERVES = Tutorial(serves=True)
 REFUSED = fails("curl localhost:8000", "curl: (7) Failed to connect to localhost port 8000 after 0 ms", 7)
 LEFT_OUT = {"skip": "left-out", "reason": "It is for another task."}
 TELEMETRY = {"refused_hosts": ("stats.example.com:443",)}
+UNREACHED = {"unreached_hosts": ("example.com",)}
 ELEVENTY = """[11ty] Eleventy Error (CLI):
 [11ty] 1. Error in your Eleventy config file 'eleventy.config.js'. (via EleventyConfigError)
 [11ty] Original error stack trace: Error: no posts
@@ -56,7 +57,7 @@ def demo(*files, raises):
 
 # For these, a sign's own example is enough, as the output of `make test`.
 BY_THEIR_SIGNS = {
-    "environment": "exhausted other-mount unreachable unverified-download no-git-lfs wrong-version "
+    "environment": "exhausted other-mount withheld unreachable unverified-download no-git-lfs wrong-version "
     "incomplete-toolchain "
     "system-python missing-library configure-check killed needs-docker needs-a-person needs-a-browser "
     "needs-credentials needs-privileges denied unset-variable asks-for-a-tool misses-a-tool asks-for-a-version "
@@ -119,6 +120,9 @@ EXAMPLES = [
         {"setup.py": "'Python :: 2'"},
         fails("python setup.py test", "SyntaxError: Missing parentheses in call to 'print'."),
     ),
+    ("unreached-host", "environment", {}, fails("yarn", "RequestError: Bad response", **UNREACHED)),
+    ("tests-fail", "project", {}, fails("pytest", WRONG_SUM, **UNREACHED)),
+    ("no-sign", "unknown", {}, fails("yarn", "YN0001: OddError: x\n    at f (/tools/yarn/bin/yarn.js:1:2)")),
     ("wrong-interpreter", "doc", {"a.py": "import os"}, fails("bash a.py", "a.py: line 1: import: command not found")),
     ("wrong-interpreter", "doc", {"a": "#!/usr/bin/env node"}, fails("python a", traceback("SyntaxError: x", "a"))),
     ("not-posix", "doc", {"a.sh": "#!/bin/bash\nlet a=1"}, fails("cat a.sh | sh", "sh: 2: let: not found", 127)),
@@ -350,3 +354,13 @@ def test_an_installed_programs_launcher_is_not_the_projects_code():
     output = through("/tools/bin/pytest", "/tools/lib/site-packages/pluggy/a.py", raises="ValueError: bad plugin")
     assert last_result(PYPROJECT, passes("pip install -e ."), fails("pytest", output)).next_step.startswith("A depend")
     assert last_result(PYPROJECT, fails("pytest", output)).blame == "unknown"
+
+
+def test_a_tool_given_to_a_package_manager_as_its_command_gets_the_wrapper():
+    step = fails("uv ruff check .", "error: unrecognized subcommand 'ruff'\nUsage: uv [OPTIONS] <COMMAND>", 2)
+    assert "+uv run ruff check .\n" in last_result({"README.md": "uv ruff check .\n"}, step).fix
+
+
+def test_the_complaint_is_the_evidence_and_not_the_usage_under_it():
+    step = fails("uv format .", "error: unexpected argument '.' found\nUsage: uv format [OPTIONS]", 2)
+    assert last_result({}, step).evidence == "error: unexpected argument '.' found"
