@@ -103,7 +103,8 @@ def _in_comments(candidate: Candidate, block: Block, page: str) -> Shown | None:
         lines, line = [marked[1]], candidate.end_line
     elif marked := _IN_A_COMMENT.match(below[0].strip()[:300]):
         comments = takewhile(lambda text: text.startswith("#"), below[1:])
-        lines, line = [marked[1]] if marked[1] else ["", *(text[2:] for text in comments)], candidate.end_line + 1
+        further = [] if marked[1] else [text[2:] for text in comments]
+        lines, line = [marked[1], *further], candidate.end_line + 1
     else:
         return None
     return None if _DESCRIBES.start(lines[0]) else _shown(lines, block.file or page, line, block.lead)

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from checks.discovery import introductions
-from checks.journeys.drafts import CHECKS, SETS_UP, DraftRow, depends_on
+from checks.journeys.drafts import CHECKS, SETS_UP, DraftRow
 from checks.journeys.layout import EMPTY_FOLDER
-from checks.journeys.paths import paths_named
 from checks.journeys.tutorials.files import ReadersFiles
 from checks.journeys.tutorials.operands import Operand, inputs_of, outputs_of
 from checks.text.rules import Rules, names
@@ -26,11 +25,7 @@ _SAYS_MADE = Rules(r"\b(?:creates|created|generat\w+|writes|written|produc\w+|sa
 class Examples:
     files: ReadersFiles
     made: set[str] = field(default_factory=set)  # The names of files that an earlier step may have made.
-    lost: dict[str, DraftRow] = field(default_factory=dict)  # By the files that they would have made.
     last_run: DraftRow | None = None
-    lost_folders: dict[str, DraftRow] = field(default_factory=dict)  # Likewise, for generators.
-    lost_build: DraftRow | None = None
-    lost_module: DraftRow | None = None  # A `go mod init`, without which Go does nothing.
     has_written: bool = False  # A step has made a file.
 
     def obstacle(self, row: DraftRow, used: Collection[str]) -> str:
@@ -42,10 +37,6 @@ class Examples:
             return "It runs tests that only the reader has."
         if self._is_in_an_empty_folder(row) and row.is_for("install-self"):
             return "It installs from a copy of the source, and this reader has the published release."
-        if maker := self._lost_maker(row) or self._lost_generator(row) or self._lost_builder(row):
-            return depends_on(maker)
-        if self.lost_module and row.ecosystem == "go" and not (self.files.has_generated or row.is_for("scaffold")):
-            return depends_on(self.lost_module)
         return ""
 
     def only_shows_a_file(self, row: DraftRow, later: Sequence[DraftRow]) -> bool:
@@ -81,34 +72,6 @@ class Examples:
         is_empty = not (self.files.texts or self.files.has_generated or self.has_written)
         return is_empty and row.next_place == EMPTY_FOLDER
 
-    def _lost_maker(self, row: DraftRow) -> DraftRow | None:
-        """The row that would have made a file which this one names."""
-        names = (name for name in _NAME.findall(row.command.text[:4000]) if name in self.lost and name not in self.made)
-        lacking = (name for name in names if not self.files.has(self.files.layout.resolve(row.place, name)))
-        return next((self.lost[name] for name in lacking), None)
-
-    def _lost_generator(self, row: DraftRow) -> DraftRow | None:
-        """The row that would have made a folder which this one reaches into."""
-        tops = (path.removeprefix("./").partition("/")[0] for path in paths_named(row))
-        lacking = (top for top in tops if not self.files.has(self.files.layout.resolve(row.place, top)))
-        return next((self.lost_folders[top] for top in lacking if top in self.lost_folders), None)
-
-    def _lost_builder(self, row: DraftRow) -> DraftRow | None:
-        programs = (self.files.layout.resolve(row.place, call.call.path) for call in row.called if call.is_local)
-        return None if all(map(self.files.has, programs)) else self.lost_build
-
-    def note_lost(self, row: DraftRow) -> None:
-        self.lost = dict.fromkeys(outputs_of(row), row) | self.lost
-        if row.is_for("build"):
-            self.lost_build = row
-
-    def pass_over(self, row: DraftRow) -> None:
-        """For a row that the journey had left out already."""
-        if row.words[:3] == ("go", "mod", "init") and "placeholder" in row.command.hints:
-            self.lost_module = row
-        if "interactive" in row.command.hints and not row.is_another_way:
-            self.lost_folders |= dict.fromkeys((word for call in row.calls for word in call.operands[-1:]), row)
-
     def note_words(self, words: str) -> None:
         for sentence in introductions.sentences(words) if self.last_run else ():
             if _SAYS_MADE.occur_in(sentence):
@@ -126,8 +89,6 @@ class Examples:
         generates = row.is_for("scaffold", "clone", "configure") or not _GENERATES.isdisjoint(row.words[:4])
         if generates or (enters_a_new_folder and layout.in_checkout(row.next_place) is None):
             self.files.has_generated = True
-        if row.is_for("build"):
-            self.lost_build = None
         if row.is_for("run", "unknown", "serve", "docs", *CHECKS):
             self.last_run = row
 

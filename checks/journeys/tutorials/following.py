@@ -12,7 +12,9 @@ from checks.journeys.tutorials.doubts import Doubts
 from checks.journeys.tutorials.examples import Examples
 from checks.journeys.tutorials.files import ReadersFiles
 from checks.journeys.tutorials.listings import Bookmarks
+from checks.journeys.tutorials.losses import Losses
 from checks.journeys.tutorials.non_steps import leave_out_non_steps
+from checks.journeys.tutorials.placing import Placing
 from checks.journeys.tutorials.promises import Recaps, promised_by, should_fail
 from checks.journeys.tutorials.saving import Saving
 from checks.journeys.tutorials.servers import (
@@ -44,8 +46,9 @@ class _Reader:
     def __init__(self, rows: Sequence[DraftRow], pages: Pages, layout: Layout) -> None:
         self.bookmarks = Bookmarks(pages, rows)
         self.files = ReadersFiles(layout)
-        self.saving = Saving(self.files, pages)
+        self.saving = Saving(self.files, Placing(self.files, pages))
         self.examples = Examples(self.files)
+        self.losses = Losses(self.examples)
         self.serving = Serving(self.files)
         self.recaps = Recaps(self.files)
         self.doubts = Doubts(self.files)
@@ -65,9 +68,7 @@ class _Reader:
         programs = programs_run(row, self.files)
         after = self.bookmarks.after(row)
         opens = addresses_to_open(row, after)
-        is_opened = bool(opens) or (
-            row.is_for("run") and not row.command.context.shown and sends_to_a_browser(row, after)
-        )
+        is_opened = bool(opens) or sends_to_a_browser(row, after)
         serves = self.serving.would_serve(row, programs, later, is_opened=is_opened)
         shown = None if gives_a_file else promised_by(row, programs, is_in_doubt=self._is_in_doubt(row, used))
         row.step = Step(
@@ -86,12 +87,13 @@ class _Reader:
         self.serving.note_step(row, used)
         self.recaps.note_step(row, used)
         self.doubts.note_step(row)
+        self.losses.note_step(row)
 
     def pass_over(self, row: DraftRow) -> None:
         """A person may tick it all the same."""
         self.serving.pass_over(row)
         self.doubts.note_lost(row)
-        self.examples.pass_over(row)
+        self.losses.pass_over(row)
         row.step = Step(serves=stays_up(row) and not only_watches(row))
         if self.files.texts and row.command.can_be_ticked:
             row.place = row.next_place = self.place
@@ -106,13 +108,14 @@ class _Reader:
         for place in sorted(used):
             if place in self.files.unsaved:
                 return self.files.unsaved[place].reason
-        return self.examples.obstacle(row, used) or self.serving.obstacle(row) or self.recaps.obstacle(row, used)
+        lacking = self.examples.obstacle(row, used) or self.losses.obstacle(row)
+        return lacking or self.serving.obstacle(row) or self.recaps.obstacle(row, used)
 
     def _leave_out(self, row: DraftRow, reason: str, later: Sequence[DraftRow], used: set[str]) -> None:
         row.leave_out(reason)
         self.files.refusals = [other for other in self.files.refusals if other != reason]
         if not _take_the_next_way(row, later):
-            self.examples.note_lost(row)
+            self.losses.note_lost(row)
             self.doubts.note_lost(row)
         self.serving.note_lost(row, later)
         self._warn(row, used & self.files.texts.keys())  # A person may tick it all the same.

@@ -8,34 +8,29 @@ from checks.discovery.file_names import CREATES
 from checks.discovery.introductions import last_sentence
 from checks.discovery.languages import UNSPECIFIC_LABELS, can_be, is_code, language_of_file
 from checks.discovery.non_commands import lookalike
-from checks.discovery.pages import Pages
 from checks.discovery.passages import Block
 from checks.journeys.drafts import DraftRow
 from checks.journeys.tutorials.code_names import is_quoted_from, leans_on, only_imports
-from checks.journeys.tutorials.diagrams import paths_drawn
 from checks.journeys.tutorials.edits import SAYS_CHANGE
 from checks.journeys.tutorials.files import ReadersFiles, Unsaved
 from checks.journeys.tutorials.listings import Listing
 from checks.journeys.tutorials.operands import Operand, inputs_of
+from checks.journeys.tutorials.placing import Placing
 from checks.journeys.tutorials.uses import named_among, works_on_the_checkout
 from checks.text.rules import Rules, names
 
-_OF_A_NEW_CRATE = ("src/main.rs", "src/lib.rs")
 _GENERATED_PROGRAMS = names("manage.py gradlew mvnw")
 _SETTINGS = Rules(r"env|conf|settings|local|secrets|\.(?:cfg|ini|properties|toml|ya?ml)$", any_case=True)
 _ONLY_A_PATTERN = Rules(
     r"\b(?:for (?:example|instance)|e\.g\.|adding|writing|optional\w*|if you|can also|could|might)\b", any_case=True
 )
-_IS_PRINTED = Rules(
-    r"\b(?:will (?:\w+ )?(?:be printed|print|output)|(?:result|output) (?:should|will|is|looks))\b[^.]*:$",
-    any_case=True,
-)
+_IS_PRINTED = Rules(r"\b(?:be printed|(?:result|output) (?:should|will) (?:look|be))\b[^.]*:$", any_case=True)
 
 
 @dataclass
 class Saving:
     files: ReadersFiles
-    pages: Pages
+    placing: Placing
     named: list[tuple[Listing, str, str]] = field(default_factory=list)  # Each with its name, and the reader's folder.
     unnamed: list[Listing] = field(default_factory=list)
     by_basename: dict[str, Listing] = field(default_factory=dict)  # Those that a page includes from the repository.
@@ -45,7 +40,7 @@ class Saving:
         self.unnamed = [listing for listing in self.unnamed if listing.is_beside(row) or not listings]
         for listing in listings:
             if listing.naming:
-                self.named.append((listing, self._path_meant(listing.naming.path, row), row.place))
+                self.named.append((listing, self.placing.path_meant(listing.naming.path, row), row.place))
             elif _may_be_a_file(listing):
                 self.unnamed.append(listing)
         latest = {self.files.layout.resolve(folder, path): listing for listing, path, folder in self.named}
@@ -63,24 +58,6 @@ class Saving:
         if shown:
             block = Block(shown.text, shown.line, "", row.passage.section)
             self.files.save(Listing(block, shown.file, None, row.block[1]), operand.path, row.place)
-
-    def _path_meant(self, path: str, row: DraftRow) -> str:
-        """A page may call `shop/app.py` by its name alone, once a step or a drawing has placed it.
-
-        It may also name a file from above the reader's folder.
-        """
-        here, page = f"{row.place}/", self.pages.read(row.page)
-        known = {*self.files.touched, *self.files.texts, *self.files.unsaved}
-        placed = {place.removeprefix(here) for place in known if place.startswith(here)}
-        for paths in (placed, paths_drawn(page.passages), _OF_A_NEW_CRATE * self.files.has_generated):
-            alike = [other for other in paths if f"/{other}".endswith(f"/{path}")]
-            if len(alike) == 1 and not any(path in command.text.split() for command in page.commands):
-                path = alike[0]
-                break
-        first, _, rest = path.removeprefix("./").partition("/")
-        is_from_above = rest and first == posixpath.basename(row.place) and path not in row.command.text
-        is_within = self.files.has(f"{here}{first}")
-        return rest if is_from_above and (rest in row.command.text or not is_within) else path
 
     def _is_wanted(self, row: DraftRow, listing: Listing, path: str, folder: str) -> bool:
         """A contributor's guide shows many files that nobody is meant to save before building and testing."""

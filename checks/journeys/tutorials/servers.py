@@ -117,6 +117,8 @@ def addresses_to_open(row: DraftRow, after: Sequence[Passage]) -> tuple[str, ...
 
 
 def sends_to_a_browser(row: DraftRow, after: Sequence[Passage]) -> bool:
+    if not row.is_for("run") or row.command.context.shown:
+        return False
     return any(re.search(r"(?i)\b(?:your|a|the) (?:web )?browser\b", words) for words in _words_after(row, after))
 
 

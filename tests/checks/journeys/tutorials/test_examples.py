@@ -266,6 +266,7 @@ def test_a_reader_stays_in_their_own_folder_for_the_files_that_they_saved_there(
         ("Create a file called _a.py_:" + code("A = 1"), "wdg run", "a.py"),
         (code("## a.py - the list\nA = 1"), "wdg run", "a.py"),
         (code("A = 1", "python name=a.py"), "wdg run", "a.py"),
+        ("This will print a greeting:" + code("print(1)"), "python a.py", "a.py"),
         (code("start()", "js"), "node server", "server.js"),
         (code("#!/bin/sh\necho 1", "sh"), "sh a.sh", "a.sh"),
         (code("int main() {}", "c"), "cc a.c -o a && ./a", "a.c"),
