@@ -1,7 +1,5 @@
 """The journey of someone who follows a page from top to bottom."""
 
-from checks.discovery.passages import plain
-from checks.journeys import cues
 from checks.journeys.alternatives import take_one_way
 from checks.journeys.clones import place_the_checkout
 from checks.journeys.dependents import leave_out_dependents
@@ -125,15 +123,9 @@ def _take_one_release(rows: list[DraftRow], library: Library) -> None:
         for_the_program = next((row for row in on_the_path if row.ecosystem == chosen.ecosystem), None)
     for row in installs:
         adds_extras = row.tool == chosen.tool and "[" in row.command.text and row.command.context.in_block
-        adds_extras = adds_extras and (not cues.is_an_aside(row) or _is_demanded(row, rows))
         adds_the_program = row is for_the_program
         if row is not chosen and not adds_extras and not adds_the_program:
             row.give_way_to(chosen)
-
-
-def _is_demanded(install: DraftRow, rows: list[DraftRow]) -> bool:
-    """As by "Make sure that you have `widget[server]`"."""
-    return any(plain(install.words[-1]) in sentence for row in rows for sentence in row.command.context.demands)
 
 
 def calls_the_program_by_name(rows: list[DraftRow], library: Library) -> bool:

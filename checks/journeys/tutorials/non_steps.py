@@ -47,8 +47,6 @@ def leave_out_non_steps(rows: list[DraftRow], library: Library, layout: Layout) 
 
 
 def _beyond_a_run(row: DraftRow, library: Library) -> str:
-    if row.words[:1] == ("tree",) and len(row.called) == 1:
-        return "It only draws the folder."
     if row.is_for("benchmark") and row.place.startswith(EMPTY_FOLDER):
         return "It is a benchmark."
     if row.words[:1] in _CLIPBOARDS:

@@ -35,6 +35,7 @@ TOOLS = (
     Tool("hatch", ("hatch",), ("hatch",), needs=("python",)),
     Tool("pipx", ("pipx",), ("pipx",), needs=("python",)),
     Tool("pipenv", ("pipenv",), ("pipenv",), needs=("python",)),
+    Tool("virtualenv", ("virtualenv",), ("virtualenv",), needs=("python",), shares_python=True),
     Tool("tox", ("tox",), ("tox",), needs=("python",), shares_python=True),
     Tool("nox", ("nox",), ("nox",), needs=("python",), shares_python=True),
     Tool("pre-commit", ("pre-commit",), ("pre-commit",), needs=("python",), shares_python=True),

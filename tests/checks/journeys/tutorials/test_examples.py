@@ -149,7 +149,6 @@ def test_a_guide_that_starts_with_npx_starts_in_an_empty_folder():
         (sh("wdg run script") + sh("wdg run <script>"), []),
         (sh("pip install gadget==|release|"), []),
         (sh("wdg new shop") + "If you forget, you can run `wdg init` later.", ["wdg new shop"]),
-        ("If you want the optional parser:" + sh("pip install widget[fast]"), []),
         (sh("mkdir -p ~/sites/yoursite"), ["mkdir -p ~/sites/yoursite"]),
         (sh("wdg ask\n\nHTTP/1.1 200 OK"), ["wdg ask"]),
         (sh("wdg deploy"), []),
@@ -162,7 +161,6 @@ def test_a_guide_that_starts_with_npx_starts_in_an_empty_folder():
         (sh("wdg pack src"), []),
         (sh("go test -bench=."), []),
         (sh("go mod init example.com/[user]/shop\ngo mod tidy"), []),
-        (sh("tree ."), []),
         (code("node\n> start();", ""), []),
         ("From a download:" + sh("pip install ."), []),
         (sh("sphinx-quickstart docs") + sh("wdg build docs/source"), []),
@@ -293,9 +291,9 @@ def test_a_first_file_is_saved_where_the_guide_goes_on_to_make_its_project():
     assert [row.folder for row in rows_of(page, {}, "docs/guide.md")] == ["~/start", None]
 
 
-def test_an_optional_extra_is_installed_if_a_later_step_demands_it():
-    page = INSTALL + "Optional:" + sh("pip install widget[web]") + "You need `widget[web]` here." + sh("wdg web")
-    assert len(guide(page, PROJECT)) == 3
+def test_a_page_that_makes_its_environment_with_virtualenv_is_given_that():
+    [journey] = planned(sh("virtualenv env") + INSTALL, PROJECT, "docs/guide.md").journeys
+    assert "virtualenv" in [one.name for one in journey.provides]
 
 
 def test_setting_up_a_project_that_the_product_made_does_not_install_the_product():
