@@ -19,7 +19,7 @@ _ADVERBS = r"(?:(?:always|then|first|next|now|also|just|please|or|and|either|\w+
 ADDRESSES_THE_READER = Rules(
     rf"""
     (?:^\W*|[,:;(\u2014\u2013\u2192] *|- |\b(?:then|and|or) ){_ADVERBS}(?:{"|".join(sorted(_VERBS))})\b
-    \byou(?:'ll| will)? (?:can|may|must|should|need|have to|could|might|just)\b|^\W*to \w+
+    \byou(?:'ll| will)? (?:can|may|must|should|need|want|have to|could|might|just)\b|^\W*to \w+
     \b(?:can|must|should|may|to) (?:also )?be \w+|\b(?:is|are) (?:run|built|installed|started|executed)\b
     """,
     any_case=True,
@@ -88,6 +88,10 @@ EXPLAINS = Rules(
     r"[ ]*(?:will |also )?(?:run|build|start|check|format|lint|install|(?:re)?generate|compile|execute|serve)s?\b",
     any_case=True,
 )
+SAYS_WHAT_FOR = Rules(
+    r"[ ](?:by default runs|to run|will (?:run|install)|you can run) (?:\w+ ){0,3}(?:tests?|dependencies)\b"
+)
+OPENS_AN_ORDER = Rules(r"\W*(?:(?:\w+ly, )?use |with |running )?", any_case=True)  # All the words before it.
 IS_THE_SUBJECT = Rules(
     r"[ ](?:\w+ly |now |also )?(?:\w+(?:ates|izes)|is|was|has|does|(?:run|print|show|use|build|install)s)\b"
 )
@@ -95,7 +99,7 @@ REQUIRES = Rules(
     r"""
     (?:,? (?:and )?§)* (?:must|should|needs? to|ha(?:s|ve) to) (?:all |still )?(?:pass|succeed|be (?:run|green|clean))
     [ ]should (?:now )?(?:yield|report|complete|finish|run without)\b
-    (?:,? (?:and )?§)* (?:all )?pass(?:es|ing)?\b
+    (?:,? (?:and )?§)* (?:all )?(?:pass(?:es|ing)?|succeeds?)\b
     """,
     any_case=True,
 )

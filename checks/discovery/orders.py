@@ -115,13 +115,16 @@ def _is_an_order(span: _Span, programs: Programs) -> bool:
         return not (span.is_one_word and speaks_of_it) or is_script(span.text)
     if span.program not in programs or _is_only_a_name(span):
         return False
+    if order_phrases.OPENS_AN_ORDER.cover(before) and order_phrases.SAYS_WHAT_FOR.start(after):
+        return True
     if not re.search(rf"[\w{CODE}]", re.sub(r"^\W*x ", "", before)):  # An `x` there is a ticked box.
         is_a_step = is_script(span.text) and any(item.is_numbered for item in span.prose.items)
         return _heads_an_entry(span) and (not span.is_one_word or is_a_step or _is_a_task(span, span.lead))
     is_labelled = order_phrases.IS_A_LABEL.start(before) and order_phrases.DESCRIBES.start(after)
     if span.is_one_word:
         is_how_to_run = order_phrases.GIVES_THE_MEANS.occur_in(before[-40:]) and "run" in before.lower().split()
-        return _is_a_task(span, before) and (is_labelled or is_how_to_run)
+        answers_its_lead = span.lead.endswith(" with:") and order_phrases.ABOUT_TASKS.occur_in(span.lead)
+        return (_is_a_task(span, before) or answers_its_lead) and (is_labelled or is_how_to_run)
     if is_labelled or order_phrases.SAYS_USE.occur_in(before[-80:]) or order_phrases.REQUIRES.start(after):
         return True
     if before.endswith("; "):

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from checks.discovery.hints.platforms import confined_to
 from checks.journeys import cues
-from checks.journeys.drafts import CHECKS, INSTALLS, RUNNERS, DraftRow, grouped, still_in
+from checks.journeys.drafts import DraftRow, grouped, still_in
+from checks.journeys.purposes import CHECKS, INSTALLS, RUNNERS
 from checks.model.actions import ActionKind
 from checks.model.machines import PLAIN_LINUX
 
@@ -92,19 +93,14 @@ def _parts(section: list[DraftRow]) -> list[Way]:
     """The section's rows, cut at each block, at each comment that says "or", and at each order in a sentence."""
     parts = [section[:1]]
     for before, row in pairwise(section):
+        is_under_a_new_comment = row.comment_above not in ("", before.comment_above)
         if row.block != before.block or not row.command.context.in_block or _follows_an_or(before, row):
             parts.append([row])
-        elif _comment_above(row) not in ("", _comment_above(before)) and cues.offers_another_way(
-            _comment_above(parts[-1][0])
-        ):
-            parts.append([row])  # The next comment ends the other way.
+        elif is_under_a_new_comment and cues.offers_another_way(parts[-1][0].comment_above):
+            parts.append([row])  # That comment ends the other way.
         else:
             parts[-1].append(row)
     return parts
-
-
-def _comment_above(row: DraftRow) -> str:
-    return row.command.context.remark.partition("\n")[0]
 
 
 def _follows_an_or(before: DraftRow, row: DraftRow) -> bool:
@@ -115,9 +111,8 @@ def _follows_an_or(before: DraftRow, row: DraftRow) -> bool:
             return cues.offers_another_way(row.lead)
         if row.command.context.remark == before.command.context.remark != "":
             return False  # One comment speaks for the lines below it.
-        beside_the_last = before.command.context.remark.partition("\n")[2]
         says_or = cues.offers_another_way(row.remark) and not _names_its_own_alternative(row)
-        return says_or or beside_the_last.strip("# ").lower() == "or"
+        return says_or or before.comment_beside.strip("# ").lower() == "or"
     text = row.passage.text
     if row.block == before.block:
         between = text.partition(before.command.text)[2].partition(row.command.text)[0]
@@ -128,8 +123,7 @@ def _follows_an_or(before: DraftRow, row: DraftRow) -> bool:
 
 def _names_its_own_alternative(row: DraftRow) -> bool:
     """As `npm install  # or yarn` does, which says nothing of the line above."""
-    beside = row.command.context.remark.partition("\n")[2]
-    return any(word in RUNNERS and word != row.tool for word in re.findall(r"\w+", beside))
+    return any(word in RUNNERS and word != row.tool for word in re.findall(r"\w+", row.comment_beside))
 
 
 def _without_what_both_share(part: Way, before: Way) -> Way:

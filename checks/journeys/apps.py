@@ -3,9 +3,12 @@
 from checks.journeys import cues
 from checks.journeys.drafts import DraftRow, still_in, taken
 from checks.journeys.variants import is_special
-from checks.text.rules import names
+from checks.text.rules import Rules, names
 
 _SIGNS_OF_DOCS = ("docs", "html", "sphinx", "book", "hugo", "jekyll", "preview")
+_ABOUT_RUNNING = Rules(
+    r"run|start|serv|launch|dev|local|set ?up|install|usage|command|script|app|front.?end|back.?end", any_case=True
+)
 _DATABASES = names("postgres mysqld mariadbd redis-server mongod memcached")
 
 
@@ -16,8 +19,14 @@ def server_among(rows: list[DraftRow]) -> DraftRow | None:
     if any(row.is_for("test", "lint", "build") for row in taken(rows)):
         beside_a_step = {row.sequence for row in taken(rows)}
         servers = [row for row in servers if row.sequence in beside_a_step or not cues.is_an_aside(row)]
-        servers = [row for row in servers if _surely_listens(row)]
+        servers = [row for row in servers if _surely_listens(row) and _is_on_the_way(row, taken(rows))]
     return min(servers, key=lambda row: (cues.is_an_aside(row), not _surely_listens(row)), default=None)
+
+
+def _is_on_the_way(server: DraftRow, steps: list[DraftRow]) -> bool:
+    headings = server.command.context.headings
+    is_beside_a_step = any(step.section == server.section for step in steps)
+    return is_beside_a_step or not headings or any(map(_ABOUT_RUNNING.occur_in, headings))
 
 
 def _surely_listens(row: DraftRow) -> bool:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from checks.journeys import cues
 from checks.journeys.apps import server_among
-from checks.journeys.drafts import CHECKS, INSTALLS, DraftRow, grouped, still_in, taken
+from checks.journeys.drafts import DraftRow, grouped, still_in, taken
+from checks.journeys.purposes import CHECKS, INSTALLS
 from checks.journeys.stated import is_the_projects_own
 from checks.journeys.variants import drives_a_running_app, earlier_form, is_a_special_suite, is_special
 from checks.model.actions import ActionKind
@@ -30,9 +31,20 @@ def plain_rows(page: Page, *kinds: ActionKind) -> list[DraftRow]:
 def _best_of(pages: list[Page], wanted: Callable[[DraftRow], bool]) -> list[DraftRow]:
     """The rows of the first page that has plain ones, or else the least special of any page."""
 
+    has_an_install = any(row.is_for("install-published", *INSTALLS) for page in pages for row in taken(page))
+
     def drawbacks(row: DraftRow) -> tuple[bool, ...]:
-        gravest = cues.is_under_a_side_heading(row), _is_a_test_in_name_only(row), row.command.does("container")
-        return *gravest, is_a_special_suite(row), is_special(row), cues.is_an_aside(row)
+        """The gravest first."""
+        return (
+            cues.is_under_a_side_heading(row),
+            _is_a_test_in_name_only(row),
+            row.command.does("container"),
+            is_a_special_suite(row),
+            row.ecosystem == "python" and not row.tool and not has_an_install,  # As `pytest` is, beside `tox`.
+            is_special(row),
+            row.is_for("test") and "--" in row.words,
+            cues.is_an_aside(row),
+        )
 
     rows = [row for page in pages for row in still_in(page) if wanted(row)]
     if not rows:
@@ -55,20 +67,23 @@ def _is_meant_as_a_test(row: DraftRow) -> bool:
     """Under "Compiling the CSS", `mvn package` runs the tests only in passing."""
     if cues.is_a_measurement(row) or drives_a_running_app(row):
         return False
-    return not cues.is_under_a_side_heading(row) or "test" in f"{row.command.text} {row.command.heading.lower()}"
+    if not cues.is_under_a_side_heading(row):
+        return True
+    sets_a_variable = "=" in row.command.text.split()[0]  # To point it at services of the reader's.
+    return not sets_a_variable and "test" in f"{row.command.text} {row.command.heading.lower()}"
 
 
 def _is_a_test_in_name_only(row: DraftRow) -> bool:
     """`make ci` may only install, and `make check` may only lint."""
     behind = {action.kind for action in row.command.actions if action.behind}
-    is_a_task = row.ecosystem in ("tasks", "node") or (row.tool in ("tox", "nox") and "check" in row.code)
-    is_a_task = is_a_task and row.is_for("test") and "test" not in row.command.text
-    return is_a_task and bool(behind) and "test" not in behind
+    if not row.is_for("test") or "test" in row.command.text or "test" in behind:
+        return False
+    return "check" in row.code or (row.ecosystem in ("tasks", "node") and bool(behind))
 
 
 def _how_unusual(test: DraftRow) -> tuple[bool, ...]:
     """`npm test` goes before `npm run test:types`, and that before `make check`, which may only lint."""
-    names = [word.rpartition("/")[2].partition(".")[0] for word in test.words]
+    names = [word.rpartition("/")[2].partition(".")[0].rstrip("-0123456789") for word in test.words]
     is_named_so = any(name.endswith(("test", "tests")) and ":" not in name for name in names)
     return not is_named_so, "check" in test.command.text, not test.command.context.in_block
 
@@ -85,7 +100,8 @@ def _take_a_build(pages: list[Page], tests: list[DraftRow]) -> None:
 
 def _makes_a_distribution(build: DraftRow) -> bool:
     """As Python's builds do. Neither the tests nor a newcomer need one."""
-    return any(action.kind == "build" and action.ecosystem == "python" for action in build.command.actions)
+    ecosystems = {action.ecosystem for action in build.command.actions if action.kind == "build"}
+    return ecosystems - {"", "tasks"} == {"python"}
 
 
 def _take_lints(pages: list[Page]) -> None:

@@ -9,14 +9,45 @@ from checks.journeys.layout import HOME, Layout
 from checks.journeys.paths import clone_folder, folders_made, moves
 
 _PLAIN_PATH = re.compile(r"(?:~/)?\w[\w.-]*(?:/\w[\w.-]*)*")
+_TO_THE_PROJECT = re.compile(
+    r"(?i)cd [^;&|]*(?:project|repo(?:sitory)?|clone|checkout|fork)(?:[-_ ](?:dir\w*|root))?\W*"
+)
 _STANDS_IN = "It makes room for the clone, for which the checkout stands in."
 
 
 def place_the_checkout(rows: list[DraftRow], layout: Layout) -> None:
+    _put_it_where_it_is_cloned(rows, layout)
     for block in grouped(rows, lambda row: row.block):
-        if block[0].words == ("cd", layout.repo) and f"{layout.repo}/__init__.py" in layout.project.tree.entries:
-            block[0].leave_out("It goes back into the clone: nobody starts work inside a Python package.")
+        if block[0].command.leaves_in is None and _goes_back_into_the_clone(block[0], layout):
+            block[0].leave_out("It goes into the clone, for which the checkout stands in.")
             block[0].command = replace(block[0].command, leaves_in=".")
+    for row in rows:
+        if row.command.leaves_in is None and _goes_to_the_authors_clone(row, layout):
+            row.leave_out("It goes to where the author keeps the clone, for which the checkout stands in.")
+            row.command = replace(row.command, leaves_in=".")
+
+
+def take_any_project_for_the_checkout(rows: list[DraftRow]) -> None:
+    """To a contributor, `cd /path/to/project` can mean only one."""
+    for row in rows:
+        if "placeholder" in row.command.hints and _TO_THE_PROJECT.fullmatch(row.code):
+            row.command = replace(row.command, hints=("self-clone",), leaves_in=".")
+
+
+def _goes_back_into_the_clone(row: DraftRow, layout: Layout) -> bool:
+    """Nobody starts work inside a Python package."""
+    return row.words == ("cd", layout.repo) and f"{layout.repo}/__init__.py" in layout.project.tree.entries
+
+
+def _goes_to_the_authors_clone(row: DraftRow, layout: Layout) -> bool:
+    """As `cd $GOPATH/src/example.com/widget` does."""
+    target = row.code.removeprefix("cd ").strip("\"'/")
+    is_far_away = row.code.startswith("cd ") and not row.called[1:] and target.startswith(("~/", "$"))
+    is_named_so = posixpath.basename(target).removesuffix("-clone") == layout.repo
+    return is_far_away and is_named_so and layout.resolve(layout.root, target) != layout.root
+
+
+def _put_it_where_it_is_cloned(rows: list[DraftRow], layout: Layout) -> None:
     clone = next((row for row in rows if row.command.leaves_in and clone_folder(row) is not None), None)
     if clone is None:
         return

@@ -1,21 +1,24 @@
 """The journey of someone who wants to work on the checkout: set it up, build, test, lint, and start the app."""
 
+from collections import defaultdict
+
 from checks.journeys import cues
 from checks.journeys.alternatives import take_one_way
 from checks.journeys.audiences import contributors_rows
 from checks.journeys.checking import Page, plain_rows, take_the_checks
-from checks.journeys.clones import place_the_checkout
+from checks.journeys.clones import place_the_checkout, take_any_project_for_the_checkout
 from checks.journeys.dependents import leave_out_dependents
-from checks.journeys.drafts import FETCH_AS_THEY_BUILD, INSTALLS, DraftRow, still_in, taken
+from checks.journeys.drafts import DraftRow, still_in, taken
 from checks.journeys.exclusions import leave_out_what_cannot_run, leave_out_what_is_for_others
-from checks.journeys.guides import contributors_pages
+from checks.journeys.guides import contributors_pages, further_pages
 from checks.journeys.layout import Layout
 from checks.journeys.library import Library
 from checks.journeys.places import find_places
+from checks.journeys.purposes import CHECKS, FETCH_AS_THEY_BUILD, INSTALLS
 from checks.journeys.set_up import in_running_order, leave_out_set_up_for_nothing, set_up_rows, take_what_belongs_with
 from checks.journeys.stated import take_the_docs_word
 from checks.journeys.tutorials.servers import only_watches
-from checks.journeys.variants import earlier_form, leave_out_narrowed_tests
+from checks.journeys.variants import earlier_form, leave_out_narrowed_tests, leave_out_what_a_block_gives_in_full
 from checks.model.actions import ActionKind
 
 _NOT_FOR_A_CONTRIBUTOR: dict[ActionKind, str] = {
@@ -29,14 +32,19 @@ _NOT_FOR_A_CONTRIBUTOR: dict[ActionKind, str] = {
 
 
 def contribute(library: Library, layout: Layout) -> list[DraftRow]:
-    pages = [_read(path, is_all_theirs, library, layout) for path, is_all_theirs in contributors_pages(library).items()]
+    layouts: dict[str, Layout] = defaultdict(lambda: Layout(layout.project, layout.repo))  # Each page has its own.
+    guides = contributors_pages(library)
+    pages = [_read(path, is_all_theirs, library, layouts[path]) for path, is_all_theirs in guides.items()]
+    if not any(row.is_for("test") for page in pages for row in still_in(page)):
+        further = (_read(path, True, library, layouts[path]) for path in further_pages(library) if path not in guides)
+        pages += [page for page in further if any(row.purposes & (CHECKS | INSTALLS) for row in still_in(page))]
     home = _page_to_set_up_from(pages)
     pages.sort(key=lambda page: page is not home)
     set_up = set_up_rows(home)
     for row in set_up:
         row.take("It sets up this checkout.")
     take_the_checks(pages)
-    leave_out_set_up_for_nothing(set_up, home)
+    leave_out_set_up_for_nothing(set_up, pages)
     pages = [page for page in pages if taken(page)] or [page for page in pages if page][:1]  # To say why not.
     for page in pages:
         take_what_belongs_with(page, [row for other in pages for row in taken(other)])
@@ -46,13 +54,26 @@ def contribute(library: Library, layout: Layout) -> list[DraftRow]:
             row.leave_out(reason)
         else:
             row.leave_out("Nothing says that a contributor needs it.", "found")
+    _share_one_disk(pages, layouts, layout)
     return in_running_order(pages)
+
+
+def _share_one_disk(pages: list[Page], layouts: dict[str, Layout], shared: Layout) -> None:
+    """The checkout lies where the first of the pages that are followed puts it."""
+    shared.clone_at = next(filter(None, (layouts[page[0].page].clone_at for page in pages)), "")
+    for page in pages:
+        own = layouts[page[0].page]
+        shared.made.update(shared.translated(place, own) for place in own.made)
+        for row in page:
+            row.place, row.next_place = shared.translated(row.place, own), shared.translated(row.next_place, own)
 
 
 def _read(path: str, is_all_theirs: bool, library: Library, layout: Layout) -> Page:
     rows = library.rows(path)
     take_the_docs_word(rows)
     theirs = set(rows) if is_all_theirs else contributors_rows(rows, library)
+    if is_all_theirs:
+        take_any_project_for_the_checkout(rows)
     leave_out_what_cannot_run(rows, library)
     leave_out_what_is_for_others(rows)
     for row in rows:
@@ -65,6 +86,7 @@ def _read(path: str, is_all_theirs: bool, library: Library, layout: Layout) -> P
         elif row.purposes <= _NOT_FOR_A_CONTRIBUTOR.keys() and row.purposes:
             row.leave_out(_NOT_FOR_A_CONTRIBUTOR[min(row.purposes)])
     leave_out_narrowed_tests(rows)
+    leave_out_what_a_block_gives_in_full(rows)
     take_one_way(rows, library.favoured_tools(path))
     leave_out_dependents(rows, library)
     place_the_checkout(rows, layout)

@@ -11,6 +11,7 @@ _FOR_OTHERS = Rules(
     ^\W*issues?\W*$|\b(?:dependency|installation|build) issues\b|\bbug reports?\b|\bdo not run\b
     \b(?:docker\w*|podman|(?:dev ?)?containers?|kubernetes|helm|vagrant|codespaces?|gitpod|nix|nixos|heroku|one.click)\b
     \b(?:ide|vs ?code|visual studio|intellij|eclipse|pycharm|xcode|completions?|systemd|github actions?)\b
+    ^(?!.*(?:linux|unix|wsl)).*\b(?:windows|macos) (?:development|dev|environment|set ?up|notes|users|specific)\b
     """,
     any_case=True,
 )
@@ -34,7 +35,7 @@ _FOR_CONTRIBUTORS = Rules(
 _FOR_USERS = Rules(r"\b(?:usage|using|examples?|tutorial|features|api|options|cli|recipes|guide)\b", any_case=True)
 _SIDE_HEADING = Rules(
     r"""
-    \b(?:docs?|documentation|documenting|website|translat\w+|i18n|locali[sz]\w+|examples?|demos?|playground|css)\b
+    \b(?:docs?|documentation|documenting|website|translat\w+|i18n|locali[sz]\w+|examples?|demos?|playgrounds?|css)\b
     \b(?:bench\w*|profil\w+|performance|debug\w*|coverage|fuzz\w*|saniti[sz]\w+|miri|valgrind|loom|snapshots?)\b
     \b(?:integration|e2e|end.to.end|browser|playwright|acceptance|regression|wasm|webassembly|android|ios|ci|nightly)\b
     \b(?:optional|advanced|tips|packaging|updating|adding|add an?|new|writing|changelog|changesets?)\b
@@ -56,12 +57,14 @@ _ONLY_IF_WANTED = Rules(
     \boptional(?:ly)?\b|\bif (?:needed|necessary|required)\b
     \b(?:if|when|whenever|after) you(?:'ve| have)? (?:also )?(?:chang|modif|add|updat|edit)
     \b(?:if|when) you (?:also )?(?:want|need|wish|would like)(?! to (?:build|compile|contribute|develop|hack|run the))
-    \bif you(?:'re| are)? us(?:e|ing)\b
-    \bto (?:update|upgrade|regenerate|skip|debug|enable|disable|reset|fix|auto-?fix)\b
-    \b(?:single|specific|individual|particular|subset|only|just one|for example|e\.g)\b(?! (?:python )?version)
+    \bif you(?:'re| are)? (?:us(?:e|ing)|plan(?:ning)? to use)\b
+    \bto (?:build|generate|preview|serve) (?:the )?(?:css|docs|documentation|website|images)\b
+    \bto (?:\w+ly )?(?:update|upgrade|regenerate|skip|debug|enable|disable|reset|fix|auto-?fix)\b
+    \b(?:single|specific|individual|particular|subset|only|just one)\b(?! (?:python )?version| need| require| have to)
     """,
     any_case=True,
 )
+_AN_EXAMPLE = Rules(r"\b(?:for example|e\.g)\b", any_case=True)
 _ANOTHER_WAY = Rules(
     r"""
     \W*(?:or|alternative(?:ly)?|otherwise|equivalently|as an alternative)\b
@@ -109,7 +112,13 @@ def speaks_to_contributors(words: str) -> bool:
 
 def is_an_aside(row: DraftRow) -> bool:
     """Whether it is for a side job or a special case, and so is a contributor's step only for want of another."""
-    return is_under_a_side_heading(row) or _ONLY_IF_WANTED.occur_in(row.lead) or is_remarked_as_optional(row)
+    return is_under_a_side_heading(row) or _is_only_offered(row, row.lead) or is_remarked_as_optional(row)
+
+
+def _is_only_offered(row: DraftRow, words: str) -> bool:
+    """Any environment will do, so an example of one is taken."""
+    is_an_example = _AN_EXAMPLE.occur_in(words) and not row.is_for("environment", "activate")
+    return is_an_example or _ONLY_IF_WANTED.occur_in(words)
 
 
 def is_under_a_side_heading(row: DraftRow) -> bool:
@@ -125,7 +134,7 @@ def is_about_another_job(title: str) -> bool:
 
 
 def is_remarked_as_optional(row: DraftRow) -> bool:
-    return _ONLY_IF_WANTED.occur_in(row.remark)
+    return _is_only_offered(row, row.remark)
 
 
 def is_only_for_trouble(row: DraftRow) -> bool:

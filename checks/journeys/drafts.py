@@ -5,19 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from checks.discovery.passages import Passage, plain
+from checks.journeys.purposes import purposes_of, starts_a_server
 from checks.model.actions import ActionKind
 from checks.model.commands import Command
 from checks.model.rows import Skip
 from checks.model.steps import Step
 from checks.shell.calls import Call
 from checks.shell.invocations import Invocation, invocations
-from checks.tools.lookups import MANAGERS, TASK_RUNNERS
-
-RUNNERS = MANAGERS | TASK_RUNNERS
-INSTALLS: frozenset[ActionKind] = frozenset({"install", "install-self"})
-SETS_UP: frozenset[ActionKind] = INSTALLS | {"environment", "activate", "configure", "migrate"}
-CHECKS: frozenset[ActionKind] = frozenset({"build", "test", "lint", "format"})
-FETCH_AS_THEY_BUILD = ("java", "go", "rust")  # Ecosystems whose tests need no install before them.
 
 
 @dataclass(eq=False)
@@ -29,7 +23,7 @@ class DraftRow:
     lost_to: "DraftRow | None" = None  # The first row of the way that was taken instead.
     place: str = ""  # Where a reader stands when they type it, and
     next_place: str = ""  # where that leaves them. Both are paths of a `Layout`.
-    part: str = ""  # The tracked folder that it works on: the root, for one in a build folder.
+    part: str = ""  # The tracked folder that it works on, from the root: ".", for one in a build folder.
     step: Step = field(default_factory=Step)
     warnings: tuple[str, ...] = ()
 
@@ -63,36 +57,14 @@ class DraftRow:
 
     @cached_property
     def purposes(self) -> frozenset[ActionKind]:
-        """What it is there for: the `cd` in `cd web && npm test` is not."""
-        own = {action.kind for action in self.command.own_actions}
-        behind = {action.kind for action in self.command.actions if action.behind}
-        if "unknown" in own and self.command.screening.unfolded and behind:
-            goals = behind & (CHECKS | {"serve", "docs"})  # A check that installs first is a check.
-            own = (own - {"unknown"}) | (goals or behind)
-        elif own == {"serve"} and not self.starts_a_server and behind & INSTALLS and not behind & {"watch", "run"}:
-            own = behind & INSTALLS  # `make dev` may only set up.
-        elif own == {"run"} and not self.tool and behind & INSTALLS and not behind & {"serve", "watch", "run", *CHECKS}:
-            own = behind & INSTALLS  # So may a script whose name says nothing.
-        elif own == {"build"} and self.words == (self.tool,):  # A bare `make` does whatever its first target does.
-            own = {"help"} if self._only_prints else own | (behind & {"test"})
-        if "build" in own:
-            own.discard("install-self")  # `cargo install --path .` is one more way to build, and sets nothing up.
-        return frozenset((own - {"prepare", "inspect"}) or own)
-
-    @property
-    def _only_prints(self) -> bool:
-        recipe = [line for line in self.command.screening.unfolded if " target " in line.via]
-        only_echoes = len(recipe) > 2 and all(line.shell_text.startswith(("echo", "printf")) for line in recipe)
-        return only_echoes or any(line.via.endswith(" target help") for line in recipe)
+        return purposes_of(self.command)
 
     def is_for(self, *kinds: ActionKind) -> bool:
         return not self.purposes.isdisjoint(kinds)
 
     @property
     def starts_a_server(self) -> bool:
-        """Whether it comes down to a program that listens. A task's name, such as `dev`, promises nothing."""
-        actions = self.command.actions
-        return any(one.kind == "serve" and (one.program not in RUNNERS or one.ecosystem == "java") for one in actions)
+        return starts_a_server(self.command)
 
     @cached_property
     def called(self) -> list[Invocation]:
@@ -130,6 +102,14 @@ class DraftRow:
     @cached_property
     def remark(self) -> str:
         return plain(self.command.context.remark)
+
+    @property
+    def comment_above(self) -> str:
+        return self.command.context.remark.partition("\n")[0]
+
+    @property
+    def comment_beside(self) -> str:
+        return self.command.context.remark.partition("\n")[2]
 
     @property
     def said(self) -> str:

@@ -4,8 +4,9 @@ from itertools import takewhile
 
 from checks.discovery.languages import is_code
 from checks.journeys import cues
-from checks.journeys.drafts import CHECKS, SETS_UP, DraftRow, grouped, still_in, taken
+from checks.journeys.drafts import DraftRow, grouped, still_in, taken
 from checks.journeys.library import Library
+from checks.journeys.purposes import CHECKS, SETS_UP
 from checks.journeys.tutorials.operands import inputs_of, outputs_of
 from checks.journeys.tutorials.servers import is_a_client, stays_up
 from checks.shell.invocations import Invocation
@@ -71,16 +72,18 @@ def runs_the_product(row: DraftRow, library: Library) -> bool:
 def _is_an_example(row: DraftRow, library: Library) -> bool:
     """Whether it runs the product or some code of the reader's, or asks a server."""
     runs_code = any(operand.is_run and is_code(operand.path) for operand in inputs_of(row))
-    runs_code |= any(call.runs_inline_code or _is_its_module(call, library) for call in row.called)
+    runs_code |= any(call.runs_inline_code or _is_its_module(call, row, library) for call in row.called)
     runs_a_task = bool(row.tool) and row.is_for("run", "serve", "build")
     runs_a_local_program = any(call.is_local for call in row.called)
     return runs_the_product(row, library) or runs_code or runs_a_local_program or runs_a_task or is_a_client(row)
 
 
-def _is_its_module(call: Invocation, library: Library) -> bool:
+def _is_its_module(call: Invocation, row: DraftRow, library: Library) -> bool:
+    """Or one that the page has just shown."""
     name, project = call.program.partition(".")[0], library.project
     is_tracked = any(map(project.tree.has, (f"{name}.py", f"{name}/__init__.py", f"src/{name}")))
-    return call.is_a_module and (is_tracked or project.manifests().is_own_package(name))
+    is_shown = f"{name}.py" in row.command.context.files_shown
+    return call.is_a_module and (is_tracked or is_shown or project.manifests().is_own_package(name))
 
 
 def _is_listed_for_reference(row: DraftRow, section: list[DraftRow]) -> bool:

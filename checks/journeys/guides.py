@@ -10,11 +10,13 @@ _MOST_PAGES = 8
 _ABOUT_CONTRIBUTING = Rules(
     r"contribut|\bdevelop|\bhack|\bbuild|\btest(?:s|ing)\b|\bset(?:ting)?[ _-]?up\b|from.source|\bdev\b", any_case=True
 )
-_CONTRIBUTORS_FOLDER = Rules(r"contrib\w*|develop(?:ment|ers?|ing)?|dev|hacking", any_case=True)
+_CONTRIBUTORS_FOLDER = Rules(r"(?:contrib\w*|develop(?:ment|ers?|ing)?|dev|hacking)(?:[-_]?guide)?", any_case=True)
 _A_GUIDES_START = Rules(
-    r"set ?up|start|basics|environment|build|test|develop|contribut|code|pull|workflow|index", any_case=True
+    r"set ?up|start|basics|environment|build|test|develop|contribut|code|pull|workflow|index|readme|install|local",
+    any_case=True,
 )
-_HAS_NO_STEPS = Rules(r"conduct|acknowledg|governance|roadmap|architecture|security|sponsor", any_case=True)
+_IS_NO_STEP = Rules(r"conduct|acknowledg|governance|roadmap|architecture|security|sponsor|plug.?in", any_case=True)
+_TESTS = ("test", "tests")
 
 
 def contributors_pages(library: Library) -> dict[str, bool]:
@@ -27,13 +29,20 @@ def contributors_pages(library: Library) -> dict[str, bool]:
     building = [path for path in building if "tutorial" not in path]  # There, readers install their own project.
     linked = [target for path in (*guides[:3], *readme) for target in library.linked_from(path, _ABOUT_CONTRIBUTING)]
     pages = dict.fromkeys(guides[:3], True)
-    for path in (*linked, *_in_a_contributors_folder(library)):
+    starts = [path for path in _in_a_contributors_folder(library) if _A_GUIDES_START.occur_in(name_of(path))]
+    for path in (*linked, *starts):
         if _speaks_to_contributors(path, library):
             pages.setdefault(path, True)
     pages = dict(list(pages.items())[: _MOST_PAGES - 3])  # The README and the agents' files are always read.
     for path in (*readme, *agents, *building[:2], *linked):
         pages.setdefault(path, path in agents or _speaks_to_contributors(path, library))
     return dict(list(pages.items())[:_MOST_PAGES])
+
+
+def further_pages(library: Library) -> list[str]:
+    """Where a contributor looks next, if the first pages don't say how to test."""
+    about_the_tests = [path for path, kind in library.kinds.items() if kind == "readme" and dirname(path) in _TESTS]
+    return [*about_the_tests, *_in_a_contributors_folder(library)][:_MOST_PAGES]
 
 
 def install_pages_for(path: str, library: Library) -> list[str]:
@@ -45,16 +54,15 @@ def install_pages_for(path: str, library: Library) -> list[str]:
 
 
 def _in_a_contributors_folder(library: Library) -> list[str]:
-    """The pages of a guide such as docs/contributing/, those that sound like its start first."""
-    pages = [
+    """The pages of a guide such as docs/contributing/."""
+    return [
         path
         for path in library.kinds
         if _CONTRIBUTORS_FOLDER.cover(basename(dirname(path)))
         and library.is_central(dirname(path))
         and not cues.is_about_another_job(name_of(path))
+        and not _IS_NO_STEP.occur_in(name_of(path))
     ]
-    pages = [path for path in pages if not _HAS_NO_STEPS.occur_in(name_of(path))]
-    return sorted(pages, key=lambda path: not _A_GUIDES_START.occur_in(name_of(path)))
 
 
 def _without_users_guides(guides: list[str]) -> list[str]:

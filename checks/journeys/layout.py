@@ -41,7 +41,13 @@ class Layout:
     def part_at(self, place: str) -> str:
         while self.in_checkout(place) and not self.is_tracked(place):
             place = posixpath.dirname(place)
-        return place if self.in_checkout(place) else self.root
+        return self.in_checkout(place) or "."
+
+    def translated(self, place: str, other: "Layout") -> str:
+        """A place of a layout that may have the checkout elsewhere, as it lies to the checkout here."""
+        if place.startswith(EMPTY_FOLDER) or not place.startswith(posixpath.dirname(other.root)):
+            return place
+        return join(self.root, posixpath.relpath(place, other.root))
 
     def exists(self, place: str) -> bool:
         return self.is_tracked(place) or place in self.made or f"{self.root}/".startswith(f"{place}/")

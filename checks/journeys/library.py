@@ -22,7 +22,10 @@ from checks.tools.classifying import classify
 
 Equip = Callable[[Journey], Journey]
 _ABOUT_STARTING = Rules(r"install|quick.?start|get(?:ting)?.started|first.steps", any_case=True)
-_A_SITE = Rules(r"(?:apps/|packages/)?(?:(?:\w+[-_])?docs?|documentation|website|site|www|guide|book)/", any_case=True)
+_A_SITE = Rules(
+    r"(?:apps/|packages/)?(?:(?:\w+[-_])?docs?|documentation|website|site|www|guide|book|manual)/", any_case=True
+)
+_FRONT_FOLDERS = names("doc docs doc/source docs/source")
 _DOCS_FOLDERS = names(".github .gitlab doc docs en source src content dev about community project")
 
 
@@ -63,7 +66,8 @@ class Library:
         readme = [self.readme] if self.readme else []
         linked = [target for path in readme for target in self.linked_from(path, _ABOUT_STARTING)]
         named = [path for path in self.kinds if _ABOUT_STARTING.start(basename(path)) and self.is_central(path)]
-        return list(dict.fromkeys((*readme, *linked, *named)))[:4]
+        front = [path for path in self.kinds if name_of(path) == "index" and dirname(path) in _FRONT_FOLDERS]
+        return list(dict.fromkeys((*readme, *linked, *named, *front)))[:4]
 
     def linked_from(self, path: str, about: Rules) -> list[str]:
         try:

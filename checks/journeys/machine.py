@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from checks.discovery.hints.platforms import confined_to
 from checks.journeys import cues
-from checks.journeys.drafts import SETS_UP, DraftRow, depends_on, still_in
+from checks.journeys.drafts import DraftRow, depends_on, still_in
 from checks.journeys.library import Library
+from checks.journeys.purposes import SETS_UP
 from checks.journeys.variants import is_special
 from checks.model.actions import ActionKind
 from checks.model.machines import PLAIN_LINUX

@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from checks.journeys.drafts import INSTALLS, DraftRow, still_in, taken
+from checks.journeys.drafts import DraftRow, still_in, taken
 from checks.journeys.guides import contributors_pages, install_pages_for
 from checks.journeys.layout import EMPTY_FOLDER, Layout
 from checks.journeys.library import Library
@@ -15,6 +15,7 @@ from checks.journeys.page import (
     with_the_install_first,
 )
 from checks.journeys.places import find_places
+from checks.journeys.purposes import INSTALLS
 from checks.journeys.set_up import set_up_rows
 from checks.journeys.use import install_from, leave_out_what_lacks_the_product, left_in
 from checks.project.settings_file import SettingsFile

@@ -3,12 +3,13 @@
 from checks.journeys.alternatives import take_one_way
 from checks.journeys.clones import place_the_checkout
 from checks.journeys.dependents import leave_out_dependents
-from checks.journeys.drafts import INSTALLS, SETS_UP, DraftRow, still_in
+from checks.journeys.drafts import DraftRow, still_in
 from checks.journeys.exclusions import leave_out_what_cannot_run, leave_out_what_is_for_others
 from checks.journeys.layout import Layout
 from checks.journeys.library import Library
 from checks.journeys.paths import folders_made, moves
 from checks.journeys.places import find_places
+from checks.journeys.purposes import INSTALLS, SETS_UP
 from checks.journeys.tutorials.managers import keep_to_one_manager
 from checks.journeys.variants import leave_out_narrowed_tests, leave_out_repeats
 

@@ -13,6 +13,7 @@ from checks.journeys.drafts import DraftRow, still_in
 from checks.journeys.layout import EMPTY_FOLDER, Layout
 from checks.journeys.library import Library
 from checks.journeys.paths import clone_folder, folders_made, moves, paths_named
+from checks.journeys.purposes import CHECKS
 
 _NAMES_THE_ROOT = re.compile(
     r"\b(?:from|in|at|to) (?:the )?(?:(?:project|repo\w*|workspace|monorepo)(?:'s)? )?(?:root|top.level)\b", re.I
@@ -96,7 +97,14 @@ class _Walk:
         """Within a block, only a line that brings its own `cd` or comment can be meant to stand alone."""
         if self.last is None or self.last.block != row.block or self.last.command.leaves_in:
             return True
-        return bool(moves(row)) and bool(row.called[1:] or row.remark)
+        return (bool(moves(row)) and bool(row.called[1:] or row.remark)) or self._follows_an_errand(row)
+
+    def _follows_an_errand(self, row: DraftRow) -> bool:
+        """In a list of tasks, each under its comment, `cd web && make` says nothing of the next."""
+        if self.carries or self.last is None or self.last.block != row.block:
+            return False
+        has_its_own_comment = row.comment_above not in ("", self.last.comment_above)
+        return has_its_own_comment and bool(moves(self.last)) and self.last.is_for(*CHECKS)
 
     def _candidates(self, row: DraftRow) -> list[str]:
         """The likeliest first."""
@@ -149,6 +157,8 @@ class _Walk:
         return contributors_rows(self.rows, self.library) if is_the_readme else set()
 
     def _stays(self, row: DraftRow) -> bool:
+        if self._follows_an_errand(row):
+            return False
         if self.last and self.last.command.leaves_in == "..":  # A doc may take the `cd` into its clone for granted.
             name = re.escape(posixpath.basename(self.layout.root))
             ahead = [other for other in self.ahead if other.section == row.section]

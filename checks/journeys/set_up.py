@@ -1,12 +1,15 @@
 """The steps that the others stand on, and the order of running."""
 
 from checks.journeys import cues
-from checks.journeys.drafts import CHECKS, FETCH_AS_THEY_BUILD, INSTALLS, SETS_UP, DraftRow, grouped, still_in, taken
+from checks.journeys.drafts import DraftRow, grouped, still_in, taken
+from checks.journeys.purposes import CHECKS, FETCH_AS_THEY_BUILD, INSTALLS, SETS_UP
 from checks.journeys.tutorials.servers import stays_up
 from checks.journeys.variants import earlier_form, is_special
 from checks.project.names import gives
+from checks.text.rules import names
 
-_MENU_ROWS = 5
+_MENU_ROWS, _MENU_TESTS = 5, 3
+_BUILDERS = names("make gmake cmake ninja meson cargo go mage")
 
 
 def set_up_rows(page: list[DraftRow]) -> list[DraftRow]:
@@ -27,20 +30,28 @@ def set_up_rows(page: list[DraftRow]) -> list[DraftRow]:
     return chosen
 
 
-def leave_out_set_up_for_nothing(set_up: list[DraftRow], page: list[DraftRow]) -> None:
-    """Once the checks have begun, further set-up is for the steps that follow it in its own section."""
+def leave_out_set_up_for_nothing(set_up: list[DraftRow], pages: list[list[DraftRow]]) -> None:
+    checks = [row for page in pages for row in taken(page) if row.purposes & CHECKS]
+    need_no_install = bool(checks) and all(row.ecosystem in FETCH_AS_THEY_BUILD for row in checks)
     for row in set_up:
-        index = page.index(row)
-        before = taken(page[:index])
-        has_begun = any(other.purposes & CHECKS for other in before)
-        is_set_up = any(map(_has_its_dependencies, before))
-        after = [other for other in taken(page[index:]) if other.section == row.section and other not in set_up]
-        if row.ecosystem == "":  # A script that sets something up is for more than a lint.
-            after = [other for other in after if not other.purposes <= {"lint", "format"}]
-        alike = [other for other in taken(page) if other.ecosystem == row.ecosystem != "tasks"]
-        is_the_only_one = bool(row.ecosystem and alike[1:]) and not any(map(_has_its_dependencies, set(alike) - {row}))
-        if has_begun and is_set_up and not (after or is_the_only_one):
+        page = next(page for page in pages if row in page)
+        if (need_no_install and cues.is_an_aside(row)) or _comes_too_late(row, page, set_up):
             row.leave_out("It sets up for steps that this journey doesn't take.")
+
+
+def _comes_too_late(row: DraftRow, page: list[DraftRow], set_up: list[DraftRow]) -> bool:
+    """Once the checks have begun, further set-up is for the steps that follow it in its own section."""
+    index = page.index(row)
+    before = taken(page[:index])
+    if not any(other.purposes & CHECKS for other in before) or not any(map(_has_its_dependencies, before)):
+        return False
+    alike = [other for other in taken(page) if other is not row and other.ecosystem == row.ecosystem]
+    if row.ecosystem in ("node", "python") and alike and not any(map(_has_its_dependencies, alike)):
+        return False  # It is the only install for them.
+    after = [other for other in taken(page[index:]) if other.section == row.section and other not in set_up]
+    if row.ecosystem == "":  # A script that sets something up is for more than a lint.
+        after = [other for other in after if not other.purposes <= {"lint", "format"}]
+    return not after
 
 
 def _has_its_dependencies(step: DraftRow) -> bool:
@@ -58,17 +69,22 @@ def _is_for_a_side_job(row: DraftRow, page: list[DraftRow]) -> bool:
 
 def _installs_what_was_built(row: DraftRow, page: list[DraftRow]) -> bool:
     """After `make`, `make install` copies the program into the system, and is no set-up."""
-    before = page[: page.index(row)]
-    is_built = any(other.is_for("build", "configure") and other.section == row.section for other in before)
-    return is_built and "install" in row.words and row.words[0] in ("make", "cmake", "ninja", "meson", "cargo", "go")
+    if "install" not in row.words or row.words[0] not in _BUILDERS:
+        return False
+    behind = {action.kind for action in row.command.actions if action.behind}
+    if behind & {"install", "install-published", "environment"}:
+        return False
+    before = (other for other in page[: page.index(row)] if other.section == row.section)
+    return "build" in behind or any(other.is_for("build", "configure") for other in before)
 
 
 def _does_it_again(row: DraftRow, chosen: list[DraftRow]) -> bool:
-    """Once a section has set a part up, another section's way of doing so is not needed."""
-    done = [other for other in chosen if other.part == row.part and other.section != row.section]
-    if row.is_for("environment", "configure"):
-        return any(other.purposes & row.purposes and other.ecosystem == row.ecosystem for other in done)
-    return False
+    """Once a section has set a part up, another section's way of doing so is not needed. One environment will do."""
+    done = [other for other in chosen if other.part == row.part and other.ecosystem == row.ecosystem]
+    if row.is_for("environment") and any(other.is_for("environment") and other.block != row.block for other in done):
+        return True
+    elsewhere = [other for other in done if other.section != row.section]
+    return row.is_for("environment", "configure") and any(other.purposes & row.purposes for other in elsewhere)
 
 
 def take_what_belongs_with(page: list[DraftRow], steps: list[DraftRow]) -> None:
@@ -93,6 +109,7 @@ def _keep_whole(sequence: list[DraftRow], steps: list[DraftRow]) -> None:
             continue
         if row.purposes & CHECKS:
             is_one_of_many = is_a_menu and row.is_for("test", "build", "format")
+            is_one_of_many |= row.is_for("test") and sum(other.is_for("test") for other in sequence) >= _MENU_TESTS
             is_wanted = not (is_special(row) or is_one_of_many or _is_done_on_another_page(row, steps))
         elif row.is_for("prepare") or row.purposes & SETS_UP:
             is_wanted = index < last and (not is_a_menu or row.is_for("prepare"))
@@ -122,10 +139,12 @@ def _take_preparations(section: list[DraftRow], of_all_pages: list[DraftRow]) ->
     if not steps:
         return
     for block in grouped(section[: section.index(steps[-1])], lambda row: row.block):
+        is_another_environment = any(row.is_for("environment") and _does_it_again(row, steps) for row in block)
         if all(row.is_for("prepare", "install-published", "install-toolchain", *SETS_UP) for row in block):
             for row in block:
-                is_done = earlier_form(row, of_all_pages + steps)
-                if not (is_done or cues.is_an_aside(row) or _is_a_slow_extra(row)):
+                is_done = is_another_environment or earlier_form(row, of_all_pages + steps)
+                is_extra = cues.is_an_aside(row) or _is_a_slow_extra(row) or _installs_what_was_built(row, section)
+                if not (is_done or is_extra):
                     row.take("It prepares for the steps after it.")
     server = next((row for row in steps if row.is_for("serve")), None)
     if server is None:

@@ -1,6 +1,7 @@
 """A script or a task that no rule knows does what the doc says that it does."""
 
-from checks.journeys.drafts import RUNNERS, DraftRow, grouped
+from checks.journeys.drafts import DraftRow, grouped
+from checks.journeys.purposes import RUNNERS
 from checks.model.actions import ActionKind
 from checks.text.rules import Rules
 from checks.tools.lookups import INTERPRETERS, TASK_RUNNERS
@@ -30,7 +31,7 @@ _SAYS: dict[ActionKind, Rules] = {
     "build": Rules(
         r"""
         \b(?:builds?|compiles?) (?:it|everything|the (?:project|code|library|package|binary|app))\b
-        ^\W*(?:build(?:ing)?|compil(?:e|ing))(?: from source)?\W*$
+        ^\W*(?:build(?:ing)?|compil(?:e|ing))(?: from source)?\W*$|^to (?:build|compile)(?: (?!doc)\w+)?[:,]
         """,
         any_case=True,
     ),

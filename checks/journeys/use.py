@@ -1,7 +1,7 @@
 """The journey of someone who wants to try the product: one way to install it, then the examples."""
 
 from checks.journeys.audiences import contributors_rows
-from checks.journeys.drafts import SETS_UP, DraftRow, still_in, taken
+from checks.journeys.drafts import DraftRow, still_in, taken
 from checks.journeys.examples import leave_out_what_is_no_example, runs_the_product
 from checks.journeys.layout import EMPTY_FOLDER, Layout
 from checks.journeys.library import Library
@@ -14,6 +14,7 @@ from checks.journeys.page import (
     with_the_install_first,
 )
 from checks.journeys.paths import paths_named
+from checks.journeys.purposes import SETS_UP
 
 
 def use(library: Library, layout: Layout) -> list[DraftRow]:
@@ -50,7 +51,7 @@ def _leave_out_work_on_the_readers_project(rows: list[DraftRow], library: Librar
     for row in taken(rows):
         if row.is_for("scaffold"):
             return
-        needs_a_project = row.ecosystem == "tasks" or (row.tool and row.is_for("install", "test", "lint"))
+        needs_a_project = row.ecosystem == "tasks" or (row.tool and row.is_for("install", "build", "test", "lint"))
         if needs_a_project and row.place.startswith(EMPTY_FOLDER) and not runs_the_product(row, library):
             row.leave_out("It works on a project that only the reader has.")
 

@@ -1,7 +1,10 @@
 """Repeats of one command, and narrower forms of it."""
 
+from itertools import takewhile
+
 from checks.journeys import cues
-from checks.journeys.drafts import CHECKS, DraftRow, still_in
+from checks.journeys.drafts import DraftRow, still_in
+from checks.journeys.purposes import CHECKS
 from checks.text.rules import Rules
 
 _DRIVES_A_RUNNING_APP = Rules(r"playwright|cypress|selenium|postman|newman|gatling")
@@ -24,6 +27,15 @@ def leave_out_narrowed_tests(rows: list[DraftRow]) -> None:
             row.leave_out("It runs only some of the tests.")
 
 
+def leave_out_what_a_block_gives_in_full(rows: list[DraftRow]) -> None:
+    """The text may say `flake8` where the block says `uv run flake8`."""
+    in_blocks = {row.words: row for row in reversed(still_in(rows)) if row.command.context.in_block}
+    for row in rows:
+        full = in_blocks.get(row.words)
+        if full and not row.command.context.in_block and (full.section == row.section or full.tool != row.tool):
+            row.leave_out(f"The text only names it, and {full.command.source} gives it in full.")
+
+
 def _runs_a_shown_file(row: DraftRow) -> bool:
     context = row.command.context
     return context.shown is not None and not set(context.files_shown).isdisjoint(row.words)
@@ -35,7 +47,8 @@ def _is_narrowed(row: DraftRow) -> bool:
 
 def is_special(row: DraftRow) -> bool:
     """Whether it asks more of a machine than the everyday check does, or rewrites what it checks."""
-    words = [word for word in row.words if word not in ("r", "run", "p", "run-parallel")]
+    own_words = takewhile(lambda word: word != "--", row.words)
+    words = [word for word in own_words if word not in ("r", "run", "p", "run-parallel")]
     runs_every_environment = bool(words) and words[-1] in _MATRIX_RUNNERS
     return runs_every_environment or _SEVERAL_VERSIONS.occur_in(row.code) or is_a_special_suite(row)
 

@@ -73,7 +73,9 @@ def actions_of_call(invocation: Invocation) -> Iterator[Action]:
 
 def row_for(invocation: Invocation) -> tuple[Ecosystem, Does] | None:
     for ecosystem, row in matching_rows(invocation):
-        is_the_projects = invocation.is_local and ecosystem.name == "shell"  # As `scripts/test` is.
+        # As `scripts/test`, `pdm run test` and `script/build` are.
+        is_a_namesake = ecosystem.name == "shell" or invocation.program == "build"
+        is_the_projects = is_a_namesake and (invocation.is_local or _is_a_task(invocation))
         if row.kind != BY_ITS_NAME and not is_the_projects:
             return ecosystem, row
     if invocation.program == "npm" and invocation.call.program != "npm":  # The others also run installed programs.

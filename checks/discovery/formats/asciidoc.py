@@ -9,6 +9,7 @@ from checks.discovery.formats.includes import Include
 from checks.discovery.passages import CELL_BORDER, Tab
 
 _HEADING = re.compile(r"(={1,6}|#{1,6}) +(\S.*)")
+_UNDERLINES = "=-~^+"
 _VERBATIM = re.compile(r"-{4,}|\.{4,}|(```)[\w-]*")
 _HIDDEN = re.compile(r"/{4,}|\+{4,}")
 _WRAPPER = re.compile(r"={4,}|\*{4,}|_{4,}|--")
@@ -71,6 +72,9 @@ class _Reader:
         start = self.number
         if heading := _HEADING.fullmatch(line):
             self.page.heading(len(heading[1]), heading[2])
+        elif level := self._level_of_an_underlined_title(line):
+            self.page.heading(level, line)
+            self.number += 1
         elif delimiter := _VERBATIM.fullmatch(line):
             self._block(self._up_to(delimiter[1] or line), start + 1, line.strip("`-."))
         elif _WRAPPER.fullmatch(line):
@@ -86,6 +90,12 @@ class _Reader:
         else:
             self._prose(line, "paragraph", self.page.lead)
         return None
+
+    def _level_of_an_underlined_title(self, line: str) -> int:
+        """The older way to write one, with a line about as long under it. 0 for any other line."""
+        under = "".join(self.lines[self.number : self.number + 1]).rstrip()
+        is_a_rule = len(set(under)) == 1 and abs(len(under) - len(line)) < 2
+        return _UNDERLINES.find(under[0]) + 1 if is_a_rule and line[0].isalnum() else 0
 
     def _up_to(self, delimiter: str) -> list[str]:
         start = self.number

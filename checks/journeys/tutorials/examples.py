@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from checks.discovery import introductions
-from checks.journeys.drafts import CHECKS, SETS_UP, DraftRow
+from checks.journeys.drafts import DraftRow
 from checks.journeys.layout import EMPTY_FOLDER
+from checks.journeys.purposes import CHECKS, SETS_UP
 from checks.journeys.tutorials.files import ReadersFiles
 from checks.journeys.tutorials.operands import Operand, inputs_of, outputs_of
 from checks.text.rules import Rules, names

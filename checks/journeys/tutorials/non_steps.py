@@ -4,9 +4,10 @@ import re
 from difflib import get_close_matches
 
 from checks.discovery.programs import is_well_known
-from checks.journeys.drafts import INSTALLS, DraftRow, grouped, taken
+from checks.journeys.drafts import DraftRow, grouped, taken
 from checks.journeys.layout import EMPTY_FOLDER, Layout
 from checks.journeys.library import Library
+from checks.journeys.purposes import INSTALLS
 from checks.journeys.tutorials.listings import file_that_holds
 from checks.journeys.tutorials.mentions import only_mentioned
 from checks.journeys.tutorials.servers import only_watches

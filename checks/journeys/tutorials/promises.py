@@ -5,7 +5,8 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
-from checks.journeys.drafts import SETS_UP, DraftRow
+from checks.journeys.drafts import DraftRow
+from checks.journeys.purposes import SETS_UP
 from checks.journeys.tutorials.diagrams import draws_folders
 from checks.journeys.tutorials.files import ReadersFiles
 from checks.model.hosts import THIS_MACHINE

@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from checks.discovery.languages import is_code
-from checks.journeys.drafts import CHECKS, SETS_UP, DraftRow
+from checks.journeys.drafts import DraftRow
 from checks.journeys.layout import Layout
+from checks.journeys.purposes import CHECKS, SETS_UP
 from checks.journeys.tutorials.files import ReadersFiles
 from checks.journeys.tutorials.manifests import only_adds_other_scripts
 from checks.journeys.tutorials.operands import inputs_of

@@ -195,3 +195,67 @@ def test_an_optional_download_does_not_draw_the_journey_to_another_page():
 def test_an_environment_is_left_only_for_another():
     files = contributing("$ python -m venv env\n. env/bin/activate\ndeactivate\npip install -e .\npytest", **PYTHON)
     assert "deactivate" not in steps(files)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "command"),
+    [
+        ("Next, you'll want to run the tests using `make test`.", "make test"),
+        ("With `make test` you can run all tests together.", "make test"),
+        ("Use `pytest` to run the tests locally.", "pytest"),
+        ("Ensure that `make test` succeeds.", "make test"),
+        ("Build with:\n\n* Unix-like systems: `make`", "make"),
+    ],
+)
+def test_a_check_is_taken_from_a_sentence(sentence, command):
+    assert steps(contributing(sentence)) == [command]
+
+
+@pytest.mark.parametrize(
+    ("parts", "wanted"),
+    [
+        (["$ pdm install", "$ pdm run test"], ["pdm install", "pdm run test"]),
+        (["$ tox", "## Faster", "$ pytest"], ["tox"]),  # Nothing installs what pytest would need.
+        (["$ pip install -e .", "$ tox", "## Faster", "$ pytest"], ["pip install -e .", "pytest"]),
+        (["$ tox -e py312 -- tests -x", "For example:", "$ tox -e py312"], ["tox -e py312"]),
+        (["If you plan to use pdb:", "$ pytest -s", "## Tests", "$ make test"], ["make test"]),
+        (["$ uv sync", "Run `flake8` before you push:", "$ uv run flake8 "], ["uv sync", "uv run flake8"]),
+        (["$ make test\ngo test ./api\ngo test ./store"], ["make test"]),
+        (["$ make test", "## Themes", "$ python -m http.server"], ["make test"]),
+        (["$ make test", "## Windows development", "$ make deps"], ["make test"]),
+        (["$ cd /path/to/project\nmake deps\nmake test"], ["make deps", "make test"]),
+        (["$ cd $GOPATH/src/example.com/widget\nmake test"], ["make test"]),
+        (["To build the CSS, run `npm install`.", "## Compiling", "$ go build"], ["go build"]),
+    ],
+)
+def test_the_everyday_way_is_told_from_the_others(parts, wanted):
+    assert steps(contributing(*parts, **PYTHON)) == wanted
+
+
+def test_one_environment_is_made_even_from_an_example():
+    ways = [f"$ {maker} venv\n. venv/bin/activate" for maker in ("python -m venv", "virtualenv")]
+    files = contributing("For example:", ways[0], "With virtualenv:", ways[1], "Then:", "$ pip install -e .\npytest")
+    assert steps(files | PYTHON) == ["python -m venv venv", ". venv/bin/activate", "pip install -e .", "pytest"]
+
+
+def test_a_page_that_is_not_followed_does_not_move_the_checkout():
+    install = doc("## From source", f"$ {CLONE} elsewhere\ncd elsewhere\nmake install")
+    files = contributing("$ go test ./...", **{"INSTALL.md": install, "Makefile": "install:\n\tgo build\n"})
+    assert (steps(files), batch_of(files).settings.clone_at) == (["go test ./..."], "")
+
+
+def test_each_task_under_a_comment_of_its_own_starts_from_the_root():
+    files = contributing("$ # Build\ncd cmd && go build\n\n# Test\ngo test ./...", **{"cmd/main.go": ""})
+    assert steps(files) == ["cd cmd && go build", ".$ go test ./..."]
+
+
+def test_the_tests_readme_is_read_when_no_guide_says_how_to_test():
+    files = contributing("$ make deps", **{"tests/README.md": doc("$ make test")})
+    assert steps(files) == ["make deps", "make test"]
+
+
+def test_an_asciidoc_guide_may_underline_its_titles():
+    guide = (
+        "Widget\n======\n\nTesting\n-------\n\n----\nmake test\n----\n\nReleasing\n---------\n\n----\nmake lint\n----\n"
+    )
+    assert steps({"CONTRIBUTING.adoc": guide, **MAKE}) == ["make test"]
