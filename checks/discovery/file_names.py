@@ -43,6 +43,7 @@ _PRESENTS = Rules(
     r"""
     \b(?:add|append|update|edit|modify|change|replace|overwrite|open|insert|extend|rewrite|define)(?:ing)?\b
     \b(?:named|called|contain(?:s|ing)|contents?|following|suppose|assum(?:e|ing)|consider|have an?|here(?:'s| is))\b
+    \ba file,? `
     """,
     any_case=True,
 )

@@ -1,5 +1,8 @@
 """The journey of someone who follows a page from top to bottom."""
 
+import re
+from itertools import pairwise
+
 from checks.journeys.alternatives import take_one_way
 from checks.journeys.clones import place_the_checkout
 from checks.journeys.dependents import leave_out_dependents
@@ -37,6 +40,17 @@ def choose_among(rows: list[DraftRow], library: Library, *, is_named: bool = Fal
         take_one_way(rows, library.favoured_tools(rows[0].page))
     _take_one_release(rows, library)
     leave_out_dependents(rows, library)
+    _skip_the_way_to_their_projects(rows)
+
+
+def _skip_the_way_to_their_projects(rows: list[DraftRow]) -> None:
+    """`cd ~/code`, before a new project is made, stands for wherever a reader keeps theirs."""
+    steps = still_in(rows)
+    for index, (row, following) in enumerate(pairwise(steps)):
+        folder = re.fullmatch(r"cd (?:~|\$HOME)/([\w-]+)/?", row.command.text.strip())
+        begins_a_project = following.is_for("scaffold") or bool(folders_made(following))
+        if folder and begins_a_project and not any(folder[1] in other.command.text for other in steps[:index]):
+            row.leave_out("It goes to wherever the reader keeps their projects.")
 
 
 def _begins_the_readers_project(rows: list[DraftRow], library: Library) -> DraftRow | None:

@@ -11,6 +11,7 @@ _MAKES_A_PROJECT = re.compile(
     r"\b(?:mkdir(?: -p)?|new|init|create|startproject|quickstart) (?:[~\w./-]*/)?"
     r"((?:my|your)_?(?:project|package|site))\b(?!-)"
 )
+_A_CODE_FILE = re.compile(r"(?<= )\w+(?=\.(?:py|js)\b)")
 _ANGLED_OPERAND = re.compile(r"^([\w -]+ )<(\w+)>$")
 _SUBSTITUTION = re.compile(r"\|(?:release|version)\||/\[[a-z]+\]/\w")  # Sphinx fills in the first two.
 _WINDOWS_TWIN = re.compile(r"`[^`]*\.(?:bat|cmd|ps1)\b")
@@ -41,9 +42,11 @@ def _has_a_bare_placeholder(command: Command, angled: Collection[tuple[str, str]
 
 
 def _only_names_a_new_project(command: Command, so_far: Sequence[Command]) -> bool:
-    """`myproject` works as it is typed, once a step makes it or the page gives its file."""
+    """`myproject` works as it is typed, once a step makes it, or the page gives its file or its real output."""
     made = [match[1] for one in so_far if (match := _MAKES_A_PROJECT.search(one.text))]
     made += [path.partition(".")[0] for path in command.context.files_shown if path.startswith("my")]
+    shown = command.context.shown
+    made += [name for name in _A_CODE_FILE.findall(command.text[:300]) if shown and name in shown.text]
     name = next((name for name in made if name in command.text), None)
     return name is not None and not has_placeholder(command.text.replace(name, "demo"), command.context.before)
 

@@ -66,6 +66,10 @@ def install_from(pages: list[str], library: Library, layout: Layout, *, on_the_p
     for row in section[section.index(install) + 1 :]:
         if not row.is_for("install-published", *SETS_UP):
             row.leave_out("Only the install is taken from this page.")
+    if not any(row.is_for("environment") for row in still_in(section)):
+        for row in section:
+            if row.is_for("activate"):
+                row.leave_out("Its environment is made in another section, and the run has one of its own.")
     walk(section, library, layout, "It installs the product, which the next page takes for granted.")
     return section
 

@@ -111,13 +111,13 @@ def leave_out_repeats(rows: list[DraftRow]) -> None:
             continue
         is_about_a_folder = row.is_for("install", *CHECKS)  # The reader's own project is not the checkout.
         other = earlier_form(row, [one for one in kept if one.place == row.place or not is_about_a_folder])
-        has_new_files = other and other.command.context.files_shown != row.command.context.files_shown
-        if other and not (
-            row.command.context.shown
-            or other.command.context.shown
-            or row.is_for("build")
-            or (has_new_files and row.is_for("test"))
-        ):
+        if other and not _is_worth_repeating(row, other):
             row.leave_out(f"It repeats {other.command.source}.")
         else:
             kept.append(row)
+
+
+def _is_worth_repeating(row: DraftRow, earlier: DraftRow) -> bool:
+    now, then = row.command.context, earlier.command.context
+    has_new_tests = row.is_for("test") and now.files_shown != then.files_shown
+    return bool(now.shown or then.shown) or row.is_for("build") or has_new_tests

@@ -17,6 +17,9 @@ from checks.text.rules import Rules, names
 
 _NAME = re.compile(r"[\w.+-]+")
 _MADE_UP_MODULE = re.compile(r"(?m)^(?:from|import) ((?:my|your)_?(?:app|project|module|package|lib)\w*)")
+_RELATIVE_IMPORT = re.compile(
+    r"""(?:require\(|from )['"](?P<path>\.[\w./-]*/(?!package\.json)(?P<stem>[\w-]+)[\w.]*)['"]"""
+)
 _GLOB = re.compile(r"[\w./-]*\*[\w./*-]*\.[a-z]+")
 _GENERATES = names("init new create generate gen startapp startproject scaffold quickstart unzip tar")
 _SAYS_MADE = Rules(r"\b(?:creates|created|generat\w+|writes|written|produc\w+|saves|saved|outputs)\b", any_case=True)
@@ -30,7 +33,7 @@ class Examples:
     has_written: bool = False  # A step has made a file.
 
     def obstacle(self, row: DraftRow, used: Collection[str]) -> str:
-        if module := self._readers_module(used):
+        if module := self._readers_module(used) or self._readers_script(used):
             return f"Its example imports `{module}`, which only the reader has."
         if path := self._readers_own(row) or self._idle_glob(row):
             return f"It is an example on `{path}`, which only the reader has."
@@ -57,6 +60,15 @@ class Examples:
         paths = chain(self.files.texts, self.files.layout.project.tree.entries)
         given = {part for path in paths for part in re.split(r"[/.]", path)} if modules else set()
         return next((name for name in modules if name not in given), None)
+
+    def _readers_script(self, used: Collection[str]) -> str | None:
+        """One that a saved file imports from beside itself, where no step can have made it."""
+        if self.files.has_generated or self.has_written:
+            return None
+        outside = [place for place in sorted(used) if self.files.layout.in_checkout(place) is None]
+        given = {part for place in self.files.texts for part in re.split(r"[/.]", place)} if outside else set()
+        imported = (match for place in outside for match in _RELATIVE_IMPORT.finditer(self.files.texts[place]))
+        return next((match["path"] for match in imported if match["stem"] not in given), None)
 
     def _idle_glob(self, row: DraftRow) -> str | None:
         """A pattern that matches nothing in a folder where all that there is was saved from the page."""

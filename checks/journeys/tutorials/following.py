@@ -78,7 +78,7 @@ class _Reader:
             ports=ports_named_in(row, programs) if serves else (),
             stops_servers=self.serving.stops_before(row, stretch.words, later),
             shown=shown,
-            should_fail=shown is not None and not serves and should_fail(row),
+            should_fail=shown is not None and not serves and should_fail(row, later),
         )
         row.reason = " ".join([row.reason, *self.files.take_refusals()])
         self._warn(row, used)

@@ -40,7 +40,8 @@ class Losses:
             self.module = None
 
     def _of_a_file(self, row: DraftRow) -> DraftRow | None:
-        named = (name for name in re.findall(r"[\w.+-]+", row.command.text[:4000]) if name in self.files)
+        without_outputs = re.sub(r"(?<!>)> *[\w./+-]+", "", row.command.text[:4000])
+        named = (name for name in re.findall(r"[\w.+-]+", without_outputs) if name in self.files)
         return next(
             (self.files[name] for name in named if name not in self.examples.made and self._lacks(row, name)), None
         )

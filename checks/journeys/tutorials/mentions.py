@@ -9,7 +9,7 @@ from checks.text.rules import Rules
 
 _NEAR_PASSAGES = 2
 _SUMS_UP = Rules(r"(?:recap|summary|conclusion|wrapping up|going further|next steps|what.s next)\b", any_case=True)
-_OFFERS = Rules(r"\b(?:can|could|may|might|if|when|also|instead)\b", any_case=True)
+_OFFERS = Rules(r"\b(?:can|could|may|might|if|when|also|instead|e\.g)\b", any_case=True)
 
 
 def only_mentioned(row: DraftRow, steps: Sequence[DraftRow], layout: Layout) -> str:

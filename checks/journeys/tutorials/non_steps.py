@@ -33,6 +33,8 @@ def leave_out_non_steps(rows: list[DraftRow], library: Library, layout: Layout) 
             row.leave_out(reason)
         elif _only_adds_to_the_readers_project(row, steps):
             row.leave_out("It adds to a project that only the reader has.")
+        elif maker := _first_to_make_its_folder(row, steps):
+            row.give_way_to(maker)
         elif only_watches(row):
             row.leave_out("It watches or waits, and never listens.", "hint")
         elif row.command.context.shown and _ENDS_TYPING.search(row.command.context.shown.text):
@@ -50,11 +52,21 @@ def leave_out_non_steps(rows: list[DraftRow], library: Library, layout: Layout) 
 def _beyond_a_run(row: DraftRow, library: Library) -> str:
     if row.is_for("benchmark") and row.place.startswith(EMPTY_FOLDER):
         return "It is a benchmark."
+    if row.command.text == "echo $?":
+        return "It shows the last step's exit code, which a run records anyway."
     if row.words[:1] in _CLIPBOARDS:
         return "It pastes from the reader's clipboard."
     if row.is_for("unknown") and row.words[1:2] in _NEED_AN_ACCOUNT and library.is_own_program(row.words[0]):
         return "It releases, deploys or signs in."
     return ""
+
+
+def _first_to_make_its_folder(row: DraftRow, steps: list[DraftRow]) -> DraftRow | None:
+    """A later section may start afresh, where a second `mkdir build` would fail."""
+    if len(row.words) != 2 or row.words[0] != "mkdir":
+        return None
+    first = next(other for other in steps if (other.words, other.place) == (row.words, row.place))
+    return first if first.section != row.section else None
 
 
 def _only_adds_to_the_readers_project(row: DraftRow, steps: list[DraftRow]) -> bool:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from checks.journeys.drafts import DraftRow
@@ -63,13 +63,18 @@ def promised_by(row: DraftRow, programs: Iterable[str], *, is_in_doubt: bool) ->
     return replace(shown, is_loose=True) if is_loose else shown
 
 
-def should_fail(row: DraftRow) -> bool:
+def should_fail(row: DraftRow, later: Sequence[DraftRow]) -> bool:
     shown = row.command.context.shown
     if shown is None or row.purposes == {"help"}:
         return False
     if error_lines(shown.text) or _SOUNDS_WRONG.occur_in(shown.text[:2000]):
         return True
-    return _SAYS_IT_FAILS.occur_in(row.said)
+    return _SAYS_IT_FAILS.occur_in(row.said) or any(map(_shows_a_failures_code, later[:1]))
+
+
+def _shows_a_failures_code(row: DraftRow) -> bool:
+    shown = row.command.context.shown
+    return row.command.text == "echo $?" and shown is not None and shown.text != "0"
 
 
 @dataclass

@@ -24,7 +24,10 @@ _SETTINGS = Rules(r"env|conf|settings|local|secrets|\.(?:cfg|ini|properties|toml
 _ONLY_A_PATTERN = Rules(
     r"\b(?:for (?:example|instance)|e\.g\.|adding|writing|optional\w*|if you|can also|could|might)\b", any_case=True
 )
-_IS_PRINTED = Rules(r"\b(?:be printed|(?:result|output) (?:should|will) (?:look|be))\b[^.]*:$", any_case=True)
+_IS_PRINTED = Rules(
+    r"\b(?:be printed|(?:result|output) (?:should|will) (?:look|be))\b[^.]*:$|^(?:results in|becomes)\W*$",
+    any_case=True,
+)
 
 
 @dataclass
@@ -145,7 +148,7 @@ def _only_shows_the_options(listing: Listing, path: str) -> bool:
 def _fits(listing: Listing, operand: Operand) -> bool:
     label = listing.block.label
     if label in UNSPECIFIC_LABELS:
-        return operand.is_run and lookalike(listing.block.text.lstrip()) == "source"
+        return (operand.is_run or is_code(operand.path)) and lookalike(listing.block.text.lstrip()) == "source"
     if label == "diff":
         return SAYS_CHANGE.occur_in(listing.words)
     return bool(language_of_file(operand.path)) and can_be(label, operand.path)

@@ -32,7 +32,7 @@ _SAYS_STOP = Rules(
 )
 _FOR_LATER = Rules(r"\b(?:when|once|if|later|any ?time|can|to (?:stop|quit|exit))\b", any_case=True)
 _LISTENS = Rules(r"""
-    \.listen\(|\bserve_forever\(|ListenAndServe|\b[sS]erve\(|\bHttpServer\b|\[launch\]
+    \.listen\(|\bserve_forever\(|ListenAndServe|\b[sS]erve\(|\bHttpServer\b|\[launch\]|@\w+\.(?:route|get)\(.?/
     \b(?:app|api|uvicorn|web|router|server)\.(?:[rR]un|[sS]tart|Listen)\(|\brun_app\(|\.(?:Run|Start|Listen)\("\S*:\d
 """)
 _TAKES_A_PORT = re.compile(

@@ -159,6 +159,13 @@ def test_a_guide_that_starts_with_npx_starts_in_an_empty_folder():
         (sh("cargo add gadget"), []),
         (sh("wdg make\n\nshop/main.go"), ["wdg make"]),
         (sh("wdg pack src"), []),
+        (code("require('./shop.js')", "js") + sh("node a.js"), []),
+        (sh("cd ~/code\nmkdir shop"), ["mkdir shop"]),
+        (sh("mkdir build") + "## Again\n" + sh("mkdir build"), ["mkdir build"]),
+        (
+            "So this:" + code("def test_a():\n    pass", "") + sh("$ pytest test_foo.py\ntest_foo.py ."),
+            ["pytest test_foo.py"],
+        ),
         (sh("go test -bench=."), []),
         (sh("go mod init example.com/[user]/shop\ngo mod tidy"), []),
         (code("node\n> start();", ""), []),
@@ -260,6 +267,7 @@ def test_a_reader_stays_in_their_own_folder_for_the_files_that_they_saved_there(
     [
         ("Remove the generated code, and create `a.py` with:" + code("A = 1"), "wdg run", "a.py"),
         ("_a.py:_" + code("A = 1\n# ... or give it a name:\nB = 2"), "wdg run", "a.py"),
+        ("Whip up a file, `a.py`. It can be short." + code("A = 1"), "wdg run", "a.py"),
         ("*File: a.py*" + code("A = 1"), "wdg run", "a.py"),
         ("Create a file called _a.py_:" + code("A = 1"), "wdg run", "a.py"),
         (code("## a.py - the list\nA = 1"), "wdg run", "a.py"),
@@ -333,3 +341,8 @@ def test_a_guide_that_makes_its_project_still_borrows_the_program():
 
 def test_a_program_that_a_reader_would_build_from_the_code_above_is_their_own():
     assert ticked(code("fn main() {}", "rust") + sh("$ ./basic\nhello")) == []
+
+
+def test_a_borrowed_install_activates_no_environment_that_it_does_not_make():
+    readme = "# Widget\n" + sh("python -m venv .venv") + "## Install\n" + sh("source .venv/bin/activate") + INSTALL
+    assert guide(sh("wdg list"), {**PROJECT, "README.md": readme}) == ["pip install widget", "wdg list"]

@@ -23,6 +23,7 @@ LISTENS = "import http.server as h\nh.HTTPServer(('', 8123), h.SimpleHTTPRequest
         (sh("python app.py") + sh("node -e \"fetch('http://localhost:8123')\""), {"app.py": ""}, True),
         (sh("python app.py") + "## Go to http://localhost:8123\n\nDone.", {"app.py": ""}, True),
         (sh("python app.py") + "See it in your browser.", {"app.py": ""}, True),
+        (sh("python app.py"), {"app.py": "@app.route('/')"}, True),
         (sh("python app.py"), {"app.py": ""}, False),
     ],
 )
