@@ -5,7 +5,7 @@ from checks.journeys.drafts import DraftRow, still_in, taken
 from checks.journeys.variants import is_special
 from checks.text.rules import Rules, names
 
-_SIGNS_OF_DOCS = ("docs", "html", "sphinx", "book", "hugo", "jekyll", "preview")
+_SIGNS_OF_DOCS = ("docs", "html", "sphinx", "book", "hugo", "jekyll", "preview", "website", "playground")
 _ABOUT_RUNNING = Rules(
     r"run|start|serv|launch|dev|local|set ?up|install|usage|command|script|app|front.?end|back.?end", any_case=True
 )
@@ -14,13 +14,17 @@ _DATABASES = names("postgres mysqld mariadbd redis-server mongod memcached")
 
 def server_among(rows: list[DraftRow]) -> DraftRow | None:
     """Beside other checks, only one that surely listens: a library's `npm run dev` is more often a compiler."""
-    servers = [row for row in still_in(rows) if row.is_for("serve") and not _serves_a_side_job(row, rows)]
-    servers = [row for row in servers if _DATABASES.isdisjoint(row.words[:1])]
+    servers = [row for row in still_in(rows) if _may_be_the_app(row) and not _serves_a_side_job(row, rows)]
     if any(row.is_for("test", "lint", "build") for row in taken(rows)):
         beside_a_step = {row.sequence for row in taken(rows)}
         servers = [row for row in servers if row.sequence in beside_a_step or not cues.is_an_aside(row)]
         servers = [row for row in servers if _surely_listens(row) and _is_on_the_way(row, taken(rows))]
     return min(servers, key=lambda row: (cues.is_an_aside(row), not _surely_listens(row)), default=None)
+
+
+def _may_be_the_app(row: DraftRow) -> bool:
+    is_a_lasting_script = row.is_for("run") and "long-running" in row.command.hints
+    return (row.is_for("serve") or is_a_lasting_script) and _DATABASES.isdisjoint(row.words[:1])
 
 
 def _is_on_the_way(server: DraftRow, steps: list[DraftRow]) -> bool:
@@ -30,7 +34,9 @@ def _is_on_the_way(server: DraftRow, steps: list[DraftRow]) -> bool:
 
 
 def _surely_listens(row: DraftRow) -> bool:
-    return row.starts_a_server or (cues.speaks_of_a_server(row) and not row.command.does("watch", "test"))
+    runs_a_program = row.words[-1:] == ("start",) and row.command.does("run")
+    is_said_to = cues.speaks_of_a_server(row) or runs_a_program
+    return row.starts_a_server or (is_said_to and not row.command.does("watch", "test"))
 
 
 def _serves_a_side_job(server: DraftRow, rows: list[DraftRow]) -> bool:

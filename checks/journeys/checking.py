@@ -41,8 +41,8 @@ def _best_of(pages: list[Page], wanted: Callable[[DraftRow], bool]) -> list[Draf
             row.command.does("container"),
             is_a_special_suite(row),
             row.ecosystem == "python" and not row.tool and not has_an_install,  # As `pytest` is, beside `tox`.
-            is_special(row),
             row.is_for("test") and "--" in row.words,
+            is_special(row),
             cues.is_an_aside(row),
         )
 
@@ -83,8 +83,8 @@ def _is_a_test_in_name_only(row: DraftRow) -> bool:
 
 def _how_unusual(test: DraftRow) -> tuple[bool, ...]:
     """`npm test` goes before `npm run test:types`, and that before `make check`, which may only lint."""
-    names = [word.rpartition("/")[2].partition(".")[0].rstrip("-0123456789") for word in test.words]
-    is_named_so = any(name.endswith(("test", "tests")) and ":" not in name for name in names)
+    names = [word.rpartition("/")[2].partition(".")[0] for word in test.words if ":" not in word]
+    is_named_so = any(name.rstrip("-0123456789").endswith(("test", "tests")) for name in names)
     return not is_named_so, "check" in test.command.text, not test.command.context.in_block
 
 

@@ -39,7 +39,7 @@ _SIDE_HEADING = Rules(
     \b(?:bench\w*|profil\w+|performance|debug\w*|coverage|fuzz\w*|saniti[sz]\w+|miri|valgrind|loom|snapshots?)\b
     \b(?:integration|e2e|end.to.end|browser|playwright|acceptance|regression|wasm|webassembly|android|ios|ci|nightly)\b
     \b(?:optional|advanced|tips|packaging|updating|adding|add an?|new|writing|changelog|changesets?)\b
-    \b(?:regenerat\w+|generating)\b
+    \b(?:regenerat\w+|generating|rarely|not (?:preferred|recommended))\b
     """,
     any_case=True,
 )
@@ -54,13 +54,15 @@ _ONLY_IF_IT_FAILS = Rules(
 )
 _ONLY_IF_WANTED = Rules(
     r"""
-    \boptional(?:ly)?\b|\bif (?:needed|necessary|required)\b
+    \boptional(?:ly)?\b|\bif (?:needed|necessary|required)\b|\bif you have downloaded\b
+    \b(?:e2e|end.to.end) tests\b|\bof the website\b
     \b(?:if|when|whenever|after) you(?:'ve| have)? (?:also )?(?:chang|modif|add|updat|edit)
     \b(?:if|when) you (?:also )?(?:want|need|wish|would like)(?! to (?:build|compile|contribute|develop|hack|run the))
     \bif you(?:'re| are)? (?:us(?:e|ing)|plan(?:ning)? to use)\b
     \bto (?:build|generate|preview|serve) (?:the )?(?:css|docs|documentation|website|images)\b
     \bto (?:\w+ly )?(?:update|upgrade|regenerate|skip|debug|enable|disable|reset|fix|auto-?fix)\b
-    \b(?:single|specific|individual|particular|subset|only|just one)\b(?! (?:python )?version| need| require| have to)
+    \b(?:single|specific|individual|particular|subset|just one)\b(?! (?:python )?version)
+    (?<!-)\bonly\b(?! need| require| have to)
     """,
     any_case=True,
 )
@@ -118,7 +120,7 @@ def is_an_aside(row: DraftRow) -> bool:
 def _is_only_offered(row: DraftRow, words: str) -> bool:
     """Any environment will do, so an example of one is taken."""
     is_an_example = _AN_EXAMPLE.occur_in(words) and not row.is_for("environment", "activate")
-    return is_an_example or _ONLY_IF_WANTED.occur_in(words)
+    return (is_an_example or _ONLY_IF_WANTED.occur_in(words)) and "(recommended)" not in words.lower()
 
 
 def is_under_a_side_heading(row: DraftRow) -> bool:

@@ -11,6 +11,7 @@ from checks.journeys.paths import moves
 from checks.text.rules import Rules
 
 _VARIABLE_SET = re.compile(r"(?m)^\s*(?:export +)?([A-Za-z_]\w*)=\S*\s*(?:#.*)?$|\bexport +([A-Za-z_]\w*)=")
+_THE_ROOT = Rules(r"(?<![\w-])root\b")
 _A_READERS_FOLDER = Rules(
     r"(?:^|/)(?:my|your|some|path)(?:[-_/]|app|\w*(?:project|package))|^project(?:[-_]\w+)?$", any_case=True
 )
@@ -39,7 +40,7 @@ def _after_a_lost_move(section: list[DraftRow]) -> None:
 
 
 def _is_back_on_the_path(row: DraftRow, lost: DraftRow) -> bool:
-    if row.command.leaves_in or "root" in f"{row.remark} {row.lead if row.block != lost.block else ''}":
+    if row.command.leaves_in or _THE_ROOT.occur_in(f"{row.remark} {row.lead if row.block != lost.block else ''}"):
         return True
     stands_alone = bool(moves(row) and row.called[1:] and lost.called[1:])  # Each is `cd somewhere && something`.
     return not _is_for_good(lost) and (row.sequence != lost.sequence or stands_alone)

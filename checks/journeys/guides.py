@@ -15,6 +15,7 @@ _A_GUIDES_START = Rules(
     r"set ?up|start|basics|environment|build|test|develop|contribut|code|pull|workflow|index|readme|install|local",
     any_case=True,
 )
+_FIRST_STEPS = Rules(r"set ?up|environment|get\w* started|quick ?start|run\w*(?: \w+)* tests|^testing", any_case=True)
 _IS_NO_STEP = Rules(r"conduct|acknowledg|governance|roadmap|architecture|security|sponsor|plug.?in", any_case=True)
 _TESTS = ("test", "tests")
 
@@ -54,15 +55,16 @@ def install_pages_for(path: str, library: Library) -> list[str]:
 
 
 def _in_a_contributors_folder(library: Library) -> list[str]:
-    """The pages of a guide such as docs/contributing/."""
-    return [
+    """The pages of a guide such as docs/contributing/, those about setting up and testing first."""
+    pages = [
         path
         for path in library.kinds
-        if _CONTRIBUTORS_FOLDER.cover(basename(dirname(path)))
+        if any(map(_CONTRIBUTORS_FOLDER.cover, path.split("/")[-3:-1]))
         and library.is_central(dirname(path))
-        and not cues.is_about_another_job(name_of(path))
         and not _IS_NO_STEP.occur_in(name_of(path))
+        and (_FIRST_STEPS.occur_in(name_of(path)) or not cues.is_about_another_job(name_of(path)))
     ]
+    return sorted(pages, key=lambda path: not _FIRST_STEPS.occur_in(name_of(path)))
 
 
 def _without_users_guides(guides: list[str]) -> list[str]:

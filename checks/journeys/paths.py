@@ -37,5 +37,5 @@ def clone_folder(row: DraftRow) -> str | None:
     """The folder that it names for its clone: empty where it names none, and None where it doesn't clone."""
     for call in row.calls:
         if (named := cloned_by(call)) is not None:
-            return "".join(named[1:2])
+            return named[1] if len(named) == 2 else ""  # With more, a placeholder holds spaces.
     return None

@@ -6,9 +6,10 @@ from checks.journeys.purposes import CHECKS, FETCH_AS_THEY_BUILD, INSTALLS, SETS
 from checks.journeys.tutorials.servers import stays_up
 from checks.journeys.variants import earlier_form, is_special
 from checks.project.names import gives
-from checks.text.rules import names
+from checks.text.rules import Rules, names
 
 _MENU_ROWS, _MENU_TESTS = 5, 3
+_FOR_THE_DOCS, _FOR_MORE = Rules(r"\bdocs?\b"), Rules(r"dev|test|\ball\b|--no-| -r .* -r ")
 _BUILDERS = names("make gmake cmake ninja meson cargo go mage")
 
 
@@ -27,7 +28,14 @@ def set_up_rows(page: list[DraftRow]) -> list[DraftRow]:
             and not _does_it_again(row, chosen)
         ):
             chosen.append(row)
-    return chosen
+    return [row for row in chosen if not any(_installs_more_than(other, row) for other in chosen)]
+
+
+def _installs_more_than(fuller: DraftRow, row: DraftRow) -> bool:
+    """Whether `row` is a bare `pip install .`, and another section installs the same with its extras, or editable."""
+    if row.words[-2:] != ("install", ".") or fuller.section == row.section or fuller.part != row.part:
+        return False
+    return fuller.is_for("install-self") and fuller.tool == row.tool
 
 
 def leave_out_set_up_for_nothing(set_up: list[DraftRow], pages: list[list[DraftRow]]) -> None:
@@ -59,7 +67,9 @@ def _has_its_dependencies(step: DraftRow) -> bool:
 
 
 def _is_for_a_side_job(row: DraftRow, page: list[DraftRow]) -> bool:
-    """Whether all that its block goes on to do is docs, benchmarks or a release."""
+    """Whether it installs only for the docs, or all that its block goes on to do is docs, benchmarks or a release."""
+    if row.is_for("install") and _FOR_THE_DOCS.occur_in(row.code) and not _FOR_MORE.occur_in(row.code):
+        return True
     after = [other for other in page[page.index(row) :] if other.block == row.block and not other.purposes & SETS_UP]
     goals = [other for other in after if not other.is_for("prepare")]
     return bool(goals) and all(
@@ -143,7 +153,8 @@ def _take_preparations(section: list[DraftRow], of_all_pages: list[DraftRow]) ->
         if all(row.is_for("prepare", "install-published", "install-toolchain", *SETS_UP) for row in block):
             for row in block:
                 is_done = is_another_environment or earlier_form(row, of_all_pages + steps)
-                is_extra = cues.is_an_aside(row) or _is_a_slow_extra(row) or _installs_what_was_built(row, section)
+                is_extra = cues.is_an_aside(row) or _is_a_slow_extra(row) or _is_for_a_side_job(row, section)
+                is_extra = is_extra or _installs_what_was_built(row, section)
                 if not (is_done or is_extra):
                     row.take("It prepares for the steps after it.")
     server = next((row for row in steps if row.is_for("serve")), None)

@@ -14,7 +14,7 @@ _A_SPECIAL_SUITE = Rules(r"""
     snapshot|update|UPDATE|\bpre-commit\b|[-: ]fix\b|--write\b  # These rewrite what they check.
     [ ][A-Z][A-Z_]{3,}(?: |$)  # A word in capitals stands for one of the reader's.
 """)
-_SEVERAL_VERSIONS = Rules(r"-e ?\w*\d[\w.-]*,\w*\d")
+_SEVERAL_VERSIONS = Rules(r"-e ?\w*\d[\w.-]*,\w*\d|\d\.\d+ \S*\d\.\d")
 _MATRIX_RUNNERS = ("tox", "nox")
 
 

@@ -259,3 +259,31 @@ def test_an_asciidoc_guide_may_underline_its_titles():
         "Widget\n======\n\nTesting\n-------\n\n----\nmake test\n----\n\nReleasing\n---------\n\n----\nmake lint\n----\n"
     )
     assert steps({"CONTRIBUTING.adoc": guide, **MAKE}) == ["make test"]
+
+
+@pytest.mark.parametrize(
+    ("parts", "wanted"),
+    [
+        (
+            ["## Tarball", "$ pip install .", "## Clone", "$ pip install -e '.[test]'\npytest"],
+            "pip install -e '.[test]'",
+        ),
+        (["$ uv sync", "$ uv sync --group docs", "$ pytest"], "uv sync"),
+        (["Tests only (recommended):", "$ pip install -e .", "## Tests", "$ pytest"], "pip install -e ."),
+    ],
+)
+def test_of_several_installs_the_contributors_is_taken(parts, wanted):
+    assert steps(contributing(*parts, **PYTHON)) == [wanted, "pytest"]
+
+
+def test_an_app_is_started_by_the_script_that_runs_its_program():
+    package = '{"name": "widget", "scripts": {"build": "tsc", "start": "node main.js"}}'
+    files = {"README.md": doc("## Development", "$ npm ci\nnpm run build\nnpm start"), "package.json": package}
+    assert steps(files) == ["npm ci", "npm run build", "npm start"]
+
+
+def test_a_guides_first_steps_are_found_in_its_subfolders():
+    files = {f"docs/contributor/topics/{name}.md": doc("$ make lint") for name in "abcdefgh"}
+    files["docs/contributor/start/environment setup.md"] = doc("$ make deps")
+    files["docs/contributor/topics/running and writing tests.md"] = doc("$ make test")
+    assert steps(files | MAKE) == ["make deps", "make test"]
