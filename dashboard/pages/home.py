@@ -1,6 +1,6 @@
 """The home page: every repository that this person can see, worst first, and what has lately changed."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -19,7 +19,7 @@ from dashboard.trends.models import Streak, Track
 from dashboard.trends.newcomers import Stop, stops_on, times_of
 from dashboard.trends.ranking import Ranked, newest_first, news, ranked, turned
 
-_NEWS_A_CARD = 3
+_ROWS_A_PAGE, _NEWS_A_CARD = 20, 3
 _OPEN_PLANS = (Plan.State.READING, Plan.State.WAITING, Plan.State.FAILED)
 TURNS = {"broken": "Newly broken", "fixed": "Newly fixed", "dropped": "No longer checked"}
 
@@ -65,7 +65,7 @@ def home(request: HttpRequest) -> HttpResponse:
     if group := whole_number(request.GET.get("group")):
         repositories = repositories.filter(group=group)
     found = ranked(repositories)
-    page = page_of(request, list(filter(TILES[show].holds, found)) if show in TILES else found, size=25)
+    page = page_of(request, list(filter(TILES[show].holds, found)) if show in TILES else found, size=_ROWS_A_PAGE)
     turns = news(repositories, _NEWS_A_CARD) if show not in TILES and page.number == 1 else []
     context = {
         "query": query,
@@ -92,36 +92,36 @@ def changes(request: HttpRequest) -> HttpResponse:
 
 def _rows(shown: Sequence[Ranked]) -> list[Row]:
     ids, track_ids = [at.repository_id for at in shown], [at.track_id for at in shown if at.track_id]
-    newest_plan = Subquery(
-        Plan.objects.filter(repository=OuterRef("pk"), pull_request=None).order_by("-pk").values("pk")[:1]
-    )
     repositories = Repository.objects.only("name", "url", "restricted").in_bulk(ids)
-    plan_ids = Repository.objects.filter(pk__in=ids).values(plan=newest_plan)
-    newest = Plan.objects.filter(pk__in=plan_ids).only("repository", "state", "expires_at")
-    plans = {plan.repository_id: plan for plan in newest if plan.current_state in _OPEN_PLANS}
     live = Run.objects.filter(repository__in=ids, state__in=Run.LIVE).only("repository", "state").order_by("state")
-    runs = {run.repository_id: run for run in live}
-    tracks = {track.repository_id: track for track in Track.objects.filter(pk__in=track_ids).select_related("run")}
-    turns: dict[int, Counter[str]] = {pk: Counter() for pk in ids}
-    streaks = Streak.objects.news().filter(track__in=track_ids)
-    for pk, turn, count in streaks.values_list("track__repository", "turn").annotate(Count("pk")):
-        turns[pk][turn] = count
-    on_tracks = Streak.objects.filter(track__in=track_ids)
+    runs, plans = {run.repository_id: run for run in live}, _open_plans(ids)
+    tracks = Track.objects.select_related("run").in_bulk(track_ids)
     stops, times = stops_on(list(tracks.values())), times_of(list(tracks.values()))
-    track_of = {pk: track.pk for pk, track in tracks.items()}
-    flaky = dict(on_tracks.flaky().values_list("track__repository").annotate(Count("pk")))
-    # A repository may have been removed since it was ranked.
-    kept = (repositories[pk] for pk in ids if pk in repositories)
-    return [
-        Row(
-            one,
-            tracks.get(one.pk),
-            turns[one.pk],
-            runs.get(one.pk),
-            plans.get(one.pk),
-            stops.get(track_of.get(one.pk, 0)),
-            times.get(track_of.get(one.pk, 0)),
-            flaky.get(one.pk, 0),
+    streaks = Streak.objects.filter(track__in=track_ids)
+    flaky = dict(streaks.flaky().values_list("track").annotate(Count("pk")))
+    turns: dict[int, Counter[str]] = defaultdict(Counter)
+    for track_id, turn in streaks.news().values_list("track", "turn"):
+        turns[track_id][turn] += 1
+
+    def row(pk: int, track_id: int) -> Row:
+        return Row(
+            repository=repositories[pk],
+            track=tracks.get(track_id),
+            turns=turns[track_id],
+            live=runs.get(pk),
+            plan=plans.get(pk),
+            stuck=stops.get(track_id),
+            takes_ms=times.get(track_id),
+            flaky=flaky.get(track_id, 0),
         )
-        for one in kept
-    ]
+
+    # A repository may have been removed since it was ranked.
+    return [row(at.repository_id, at.track_id or 0) for at in shown if at.repository_id in repositories]
+
+
+def _open_plans(repository_ids: Sequence[int]) -> dict[int, Plan]:
+    """By repository: its newest plan, if that needs attention."""
+    of_each = Plan.objects.filter(repository=OuterRef("pk"), pull_request=None).order_by("-pk").values("pk")[:1]
+    ids = Repository.objects.filter(pk__in=repository_ids).values(plan=Subquery(of_each))
+    newest = Plan.objects.filter(pk__in=ids).only("repository", "state", "expires_at")
+    return {plan.repository_id: plan for plan in newest if plan.current_state in _OPEN_PLANS}

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
-from django.db.models import Count, Exists, Expression, F, OuterRef, Q, QuerySet, Subquery, TextField, Value
-from django.db.models.functions import Cast, Concat
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery, TextField, Value
+from django.db.models.functions import Concat
 from django.utils import timezone
 
 from dashboard.accounts.actors import Actor
@@ -13,6 +13,9 @@ from dashboard.repos.models import Repository
 from dashboard.runs import consent
 from dashboard.runs.deciding import approve
 from dashboard.runs.models import Decision, Plan, Run, StandingApproval
+
+# SQLite has no JSON containment, so the list [1, 2] is searched as text.
+_BEFORE_AN_ID, _AFTER_AN_ID = r"[\[ ,]", r"[\],]"
 
 
 def approvable(user: User) -> list[int]:
@@ -25,12 +28,12 @@ def approvable(user: User) -> list[int]:
     mine = Decision.objects.filter(batch=OuterRef("batch"), user=user)
     twins = Plan.objects.filter(repository=OuterRef("repository"), state=Plan.State.DECLINED, commit=OuterRef("commit"))
     plans = Plan.objects.filter(
-        _is_separate_enough(Value(str(user.pk))),
+        _is_separate_enough(f"{_BEFORE_AN_ID}{user.pk}{_AFTER_AN_ID}"),
         state=Plan.State.WAITING,
         expires_at__gt=timezone.now(),
         repository__in=Repository.objects.visible_to(user),
     )
-    is_decided = dict(plans.order_by("pk").values_list("pk", Exists(mine) | Exists(twins)))
+    is_decided = dict(plans.annotate(decided=Exists(mine) | Exists(twins)).order_by("pk").values_list("pk", "decided"))
     hindered = _hindered(user, [pk for pk in is_decided if is_decided[pk]])
     return [pk for pk in is_decided if pk not in hindered]
 
@@ -66,13 +69,13 @@ def _signature_counts() -> Q:
     is_admin, is_approver = (Q(signatures__user__role=role) for role in (Role.ADMIN, Role.APPROVER))
     may_see = Q(repository__restricted=False) | Q(signatures__user__in=named)
     may_decide = Q(signatures__user__is_active=True) & (is_admin | (is_approver & may_see))
-    return may_decide & _is_separate_enough(Cast("signatures__user", TextField()))
+    signer = Concat(Value(_BEFORE_AN_ID), "signatures__user", Value(_AFTER_AN_ID), output_field=TextField())
+    return may_decide & _is_separate_enough(signer)
 
 
-def _is_separate_enough(user_id: Expression) -> Q:
-    """For a row with a batch and a repository. SQLite has no JSON containment, so [1, 2] is searched as text."""
-    in_the_list = Concat(Value(r"[\[ ,]"), user_id, Value(r"[\],]"), output_field=TextField())
-    return Q(repository__separate_approver=False) | ~Q(batch__requester_ids__regex=in_the_list)
+def _is_separate_enough(id_pattern: str | Concat) -> Q:
+    """For a row with a batch and a repository."""
+    return Q(repository__separate_approver=False) | ~Q(batch__requester_ids__regex=id_pattern)
 
 
 def waiting_for(user: User) -> QuerySet[Plan]:
