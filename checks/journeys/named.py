@@ -14,6 +14,7 @@ from checks.journeys.page import (
     walk,
     with_the_install_first,
 )
+from checks.journeys.paths import paths_named
 from checks.journeys.places import find_places
 from checks.journeys.purposes import INSTALLS
 from checks.journeys.set_up import set_up_rows
@@ -80,8 +81,10 @@ def _is_a_users(path: str, rows: list[DraftRow], library: Library) -> bool:
 
 
 def _tries_the_product(row: DraftRow, library: Library) -> bool:
-    runs_a_shown_file = row.is_for("run") and not set(row.command.context.files_shown).isdisjoint(row.words)
-    return runs_a_shown_file or any(library.is_own_program(call.path) for call in row.calls)
+    context = row.command.context
+    follows_its_code = context.code_above and not any(map(library.tree.has, paths_named(row)))
+    runs_a_shown_file = row.is_for("run") and (follows_its_code or not set(context.files_shown).isdisjoint(row.words))
+    return bool(runs_a_shown_file) or any(library.is_own_program(call.path) for call in row.calls)
 
 
 def _set_up_for(rows: list[DraftRow], library: Library, layout: Layout) -> list[DraftRow]:

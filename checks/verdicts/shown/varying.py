@@ -25,6 +25,7 @@ _VARIES = Rules(rf"""
     (?:\bv|(?<=[a-z])|\b)\d+(?:\.\d+){{2,}}[\w.+-]*|(?i:\bv|\bversion:? |python ?|(?<=[a-z])[/@-])\d+\.\d[\w.+-]*
     (?<![\w:/.])(?:~|[A-Z]:)?[/\\][\w.@+-]+[/\\][^\s"',:)]*|(?<!\w)~/\S+  # A path of the author's machine.
     \$?\b[A-Z]+(?:_[A-Z]+)+/\S*  # A variable that stands for one.
+    (?<![\w-])-\w(?: [^\n]{{1,80}}?)?,(?= --)  # Since 3.13, argparse names an option's value only once.
     \b(?:darwin|linux|win32|macos|x86_64|amd64|arm64|aarch64)\b
     \b\d+\.\d{{7,}}\b  # A float with all its digits is timed, drawn or rounded otherwise.
 """)

@@ -27,6 +27,8 @@ def notes(*args, **how):
 
 ALIKE = [
     ("optional arguments:\n  -h", "options:\n  -h"),
+    ("-s SIZE, --size SIZE", "-s, --size SIZE"),
+    ("-k, --kind {a,b}", "-k {a,b}, --kind {a,b}"),
     ("a\n...\nz", "a\nb\nz"),
     ("Hello, wor...", "Hello, world"),
     ("Saved <name> as xxx", "Saved list as a"),

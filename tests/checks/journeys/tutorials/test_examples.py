@@ -346,3 +346,8 @@ def test_a_program_that_a_reader_would_build_from_the_code_above_is_their_own():
 def test_a_borrowed_install_activates_no_environment_that_it_does_not_make():
     readme = "# Widget\n" + sh("python -m venv .venv") + "## Install\n" + sh("source .venv/bin/activate") + INSTALL
     assert guide(sh("wdg list"), {**PROJECT, "README.md": readme}) == ["pip install widget", "wdg list"]
+
+
+def test_a_readme_that_starts_with_an_unnamed_example_borrows_the_install():
+    page = code("import widget\nwidget.run()") + sh("python a.py")
+    assert ticked(page, {**PROJECT, "docs/install.md": INSTALL}) == ["pip install widget", "python a.py"]
