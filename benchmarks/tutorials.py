@@ -11,6 +11,7 @@ that is written in Rust or C is taken from its index (`release`).
 """
 
 import json
+import re
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +19,9 @@ from typing import NamedTuple
 from benchmarks.clones import Document, arguments, checked_out, countersign, show_steps
 
 ENDING_WELL, FALSE_ALARMS = 0.7, 0.05
+SETS_UP = re.compile(
+    r"^(?:cd|mkdir|touch|export|source|ls|pwd)\b|\b(?:install|i|add|get|init|new|tidy|venv|virtualenv|version)\b"
+)
 
 
 class Tutorial(NamedTuple):
@@ -47,14 +51,9 @@ def score(tutorial: Tutorial, plan: Document, report: Document) -> Score:
     for row in failures:
         print(f"  {row['source']} {row['blame']}: {row['evidence']}")
     if not failures:
-        trying = {row["id"] for row in plan["commands"] if _tries_something(row)}
-        return Score(any(row["id"] in trying for row in ran), len(compared), len(false_alarms))
+        return Score(any(not SETS_UP.search(row["cmd"]) for row in ran), len(compared), len(false_alarms))
     is_true = f"fault={failures[0]['source']}" in tutorial.labels and failures[0]["blame"] in ("doc", "project")
     return Score(is_true, len(compared), len(false_alarms))
-
-
-def _tries_something(row: Document) -> bool:
-    return bool(row["serves"] or row["shown"]) or any("saved from the doc" in reason for reason in row["reasons"])
 
 
 def follow(tutorial: Tutorial, clones: Path, *, runs: bool) -> Score:

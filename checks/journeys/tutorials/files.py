@@ -1,6 +1,7 @@
 """The files that a reader has saved so far, and those that could not be."""
 
 import posixpath
+import re
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from checks.journeys.tutorials.listings import Listing
 from checks.journeys.tutorials.manifests import ending_for, is_a_manifest, is_a_whole_manifest
 from checks.model.steps import SavedFile
 from checks.repository.trees import Unreadable
+
+_HIDES_A_LINE = re.compile(r"(?m)^[ \t]*#(?: |$)")  # In rustdoc and mdBook. The line is still part of the program.
 
 
 class Unsaved(NamedTuple):
@@ -34,6 +37,8 @@ class ReadersFiles:
     def save(self, listing: Listing, path: str, folder: str) -> None:
         place = self.layout.resolve(folder, path)
         text = listing.block.text.strip("\n") + "\n"
+        if path.endswith(".rs"):
+            text = _HIDES_A_LINE.sub("", text)
         if problem := self._refusal(path, place, text):
             self.unsaved[place] = Unsaved(f"`{path}` ({listing.source}) is not saved: {problem}.", listing)
             self.refusals.append(self.unsaved[place].reason)

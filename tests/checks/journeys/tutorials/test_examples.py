@@ -351,3 +351,8 @@ def test_a_borrowed_install_activates_no_environment_that_it_does_not_make():
 def test_a_readme_that_starts_with_an_unnamed_example_borrows_the_install():
     page = code("import widget\nwidget.run()") + sh("python a.py")
     assert ticked(page, {**PROJECT, "docs/install.md": INSTALL}) == ["pip install widget", "python a.py"]
+
+
+def test_the_lines_that_a_rust_book_hides_are_saved_as_code():
+    [row] = rows_of(code("# use std::fs;\n#[inline]\nfn main() {}", "rust") + sh("rustc a.rs"))
+    assert writes(row) == [("a.rs", ">", "use std::fs;\n#[inline]\nfn main() {}")]
