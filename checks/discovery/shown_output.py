@@ -20,7 +20,7 @@ _OUTPUT_LABELS = names("output stdout log console-output")
 _MAY_BE_OUTPUT = UNSPECIFIC_LABELS | names("console terminal shell-session json")
 _COLOURED = re.compile(r"</?(?:font|span|b|u|i)(?: [^<>]*+)?>")
 _SAYS_WHAT_IT_DOES = re.compile(r"(?:which )?[a-z]{3,}[^\Wsui]s .*:$")  # The command was the sentence's subject.
-_IN_A_COMMENT = re.compile(r"""(?:^|\s)# ?(?:=>|(?i:outputs?|prints):|(?=\{ ?"|\[ ?[{"]))[ \t]*(.*)$""")
+_IN_A_COMMENT = re.compile(r"""(?:^|\s)# ?(?:=>|\u2192|(?i:outputs?|prints):|(?=\{ ?"|\[ ?[{"]))[ \t]*(.*)$""")
 _DESCRIBES = Rules(r"[a-zA-Z][a-z]+[^\Wsui]s \w|(?:an?|the|your|some) |.*\b(?:if|or|e\.g)\b|\(")
 _PRINTS = re.compile(r"\b(?:[pP]rint(?:f|ln!?)?|console\.log)\(")
 _NARRATION = re.compile(r"// |-+> 100%")  # In an animated terminal, a remark and a progress bar.

@@ -18,7 +18,7 @@ __cs_enter() {
     builtin printf 'folder %s\0' "$PWD" >&217
 }
 
-# Sets `$?` for the command, as the row before it left it.
+# __cs_status STATUS WORD: sets `$?` and `$_` for the command, as the row before it left them.
 __cs_status() { builtin return "$1"; }
 
 # __cs_provide PROGRAM: the runner has done its work, so for this command alone it does nothing.

@@ -20,6 +20,7 @@ from checks.execution.places import Places
 from checks.execution.streams import Reader
 from checks.model.rows import Row
 from checks.model.steps import Step
+from checks.shell.calls import calls
 
 _MAX_FACT_BYTES = 2**20
 _LOOK_SECONDS = 60
@@ -87,6 +88,7 @@ class Shell:
         self._count = 0
         self._state: Path | None = None
         self._status = 0
+        self._last_text = ""
         self._reset: str | None = None  # That of a row which saved no state to carry it on.
         self._jobs: dict[int, list[int]] = {}  # Process ids, by job number.
         self._keepers: list[Job] = []  # Those that hold these jobs.
@@ -95,7 +97,9 @@ class Shell:
         """Start the row's command, in its folder or else where the last command ended."""
         streams = self._supervisor.streams
         with streams.terminal(stdout) as out, streams.terminal(stderr) as err:
-            return self._start(row.command.text, row.folder, [out, err], timeout, row.step)
+            typed = self._start(row.command.text, row.folder, [out, err], timeout, row.step)
+        self._last_text = row.command.text
+        return typed
 
     def start_of(self, folder: str | None) -> str | None:
         """Where a row with this `folder` would start, as commands see it. None if it can't get there."""
@@ -151,7 +155,9 @@ class Shell:
             if _LAST_JOB.search(text):
                 steps.append(f"__cs_stand_in_for {self._jobs[len(self._jobs)][-1]}")
         steps += [f"__cs_provide {_quote(program)}" for program in provided]
-        steps += [*self._entering(folder), f"builtin trap {_quote(finish)} EXIT", f"__cs_status {self._status}"]
+        steps += [*self._entering(folder), f"builtin trap {_quote(finish)} EXIT"]
+        last_word = _last_word(self._last_text) if "$_" in text else ""
+        steps.append(f"__cs_status {self._status} {_quote(last_word)}")
         return "{ " + "; ".join([*steps, f"builtin eval -- {_quote(text)}", finish]) + "; }\n"
 
     def _entering(self, folder: str | None) -> list[str]:
@@ -161,6 +167,12 @@ class Shell:
             return [f"__cs_enter {_quote(posixpath.normpath(self.places.root / folder))}"]
         path = _quote(posixpath.normpath(f"{self.places.home}{folder[1:]}"))
         return [f"command -p mkdir -p -- {path}", f"__cs_enter {path}"]
+
+
+def _last_word(text: str) -> str:
+    """As it was typed, which is all that `mkdir shop` and then `cd $_` need."""
+    words = [word for call in calls(text) for word in call.args]
+    return words[-1] if words else ""
 
 
 def _ignore(output: bytes) -> None:

@@ -101,7 +101,11 @@ def installs_off_the_path(row: DraftRow) -> bool:
 
 def lacks_a_project(install: DraftRow, rows: list[DraftRow]) -> bool:
     """It adds the product to a project, and its block makes none."""
-    needs_one = install.tool in ("poetry", "pdm", "pipenv") or install.words[:2] in (("uv", "add"), ("cargo", "add"))
+    needs_one = install.tool in ("poetry", "pdm", "pipenv") or install.words[:2] in (
+        ("uv", "add"),
+        ("cargo", "add"),
+        ("go", "get"),
+    )
     return needs_one and not any(row.is_for("scaffold") for row in still_in(rows) if row.block == install.block)
 
 

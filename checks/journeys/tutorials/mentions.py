@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from checks.journeys.drafts import DraftRow
-from checks.journeys.layout import Layout
 from checks.text.rules import Rules
 
 _NEAR_PASSAGES = 2
@@ -12,13 +11,13 @@ _SUMS_UP = Rules(r"(?:recap|summary|conclusion|wrapping up|going further|next st
 _OFFERS = Rules(r"\b(?:can|could|may|might|if|when|also|instead|e\.g)\b", any_case=True)
 
 
-def only_mentioned(row: DraftRow, steps: Sequence[DraftRow], layout: Layout) -> str:
+def only_mentioned(row: DraftRow, steps: Sequence[DraftRow], *, is_a_users: bool) -> str:
     """The reason to leave it out, if there is one."""
     if row.command.context.in_block or row.command.context.shown:
         return ""
     if announced := _announced_by(row, steps):
         return f"The text only names it, and {announced.command.source} gives it in full."
-    if layout.in_checkout(row.place) is not None:
+    if not is_a_users:
         return ""  # A contributor's notes give their checks in lists and asides.
     if _SUMS_UP.start(row.command.heading):
         return "It is part of the page's summary."

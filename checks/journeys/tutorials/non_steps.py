@@ -3,6 +3,7 @@
 import re
 from difflib import get_close_matches
 
+from checks.discovery.languages import is_code
 from checks.discovery.programs import is_well_known
 from checks.journeys.drafts import DraftRow, grouped, taken
 from checks.journeys.layout import EMPTY_FOLDER, Layout
@@ -19,6 +20,7 @@ _ADD_TO_A_PROJECT = (("cargo", "add"), ("uv", "add"), ("poetry", "add"), ("pdm",
 _UNFINISHED = re.compile(r"^(?:uv|poetry|pipenv|pdm|npm) run$|\brun --$")
 _ENDS_TYPING = re.compile(r"(?im)^\W?(?:\^|ctrl[-+ ])d\W?$")
 _NO_PROGRAMS_NAME = re.compile(r"\w[\w/.-]*(?:\.(?:go|rs|c|java|html|json|md|txt)$|\[\w+:)")
+_A_WINDOWS_PATH = re.compile(r" [\w.]+\\[\w-]{2,}\.[a-z]{2,4}(?: |$)")
 _IS_OUTPUT = "It reads as the output of a line above it."
 
 
@@ -29,7 +31,9 @@ def leave_out_non_steps(rows: list[DraftRow], library: Library, layout: Layout) 
     for before, row in zip([None, *steps], steps, strict=False):
         if script := file_that_holds(row, library.pages):
             row.leave_out(f"It is a line of `{script}`, which the doc says to save.")
-        elif reason := only_mentioned(row, steps, layout) or _beyond_a_run(row, library):
+        elif reason := only_mentioned(row, steps, is_a_users=_is_a_users(row, library, layout)) or _beyond_a_run(
+            row, library
+        ):
             row.leave_out(reason)
         elif _only_adds_to_the_readers_project(row, steps):
             row.leave_out("It adds to a project that only the reader has.")
@@ -49,11 +53,21 @@ def leave_out_non_steps(rows: list[DraftRow], library: Library, layout: Layout) 
             row.leave_out(f"It is an example with `{program}`, which the doc doesn't install.")
 
 
+def _is_a_users(row: DraftRow, library: Library, layout: Layout) -> bool:
+    """It runs outside the checkout, or follows the programs that a guide has given."""
+    is_in_a_guide = library.kinds.get(row.page) in ("site", "other")
+    return layout.in_checkout(row.place) is None or (
+        is_in_a_guide and any(map(is_code, row.command.context.files_shown))
+    )
+
+
 def _beyond_a_run(row: DraftRow, library: Library) -> str:
     if row.is_for("benchmark") and row.place.startswith(EMPTY_FOLDER):
         return "It is a benchmark."
-    if row.command.text == "echo $?":
-        return "It shows the last step's exit code, which a run records anyway."
+    if _A_WINDOWS_PATH.search(row.command.text):
+        return "It is for another platform."
+    if re.match(r"[^#'\"]* \u2192 ", row.command.text):
+        return "It only shows the form of a command."
     if row.words[:1] in _CLIPBOARDS:
         return "It pastes from the reader's clipboard."
     if row.is_for("unknown") and row.words[1:2] in _NEED_AN_ACCOUNT and library.is_own_program(row.words[0]):

@@ -78,6 +78,8 @@ def test_a_command_sees_an_empty_stdin_no_terminal_and_the_last_status(root):
         ("test -t 0 || test -t 1 || test -t 2 || (: </dev/tty) 2>/dev/null || echo none", "none"),
         "(exit 5)",
         ("echo $? $#", "5 0"),
+        "true 'a b'",
+        ("echo $_", "a b"),
         ("cat <<'END'\n$HOME 'é' \\n\nEND", "$HOME 'é' \\n"),
         ("echo hi! # a comment", "hi!"),
         ("yes | head -1", "y"),

@@ -159,6 +159,8 @@ def test_a_guide_that_starts_with_npx_starts_in_an_empty_folder():
         (sh("cargo add gadget"), []),
         (sh("wdg make\n\nshop/main.go"), ["wdg make"]),
         (sh("wdg pack src"), []),
+        (sh("wdg check tmp\\list.txt"), []),
+        (sh("wdg add 2 3   → 5"), []),
         (code("require('./shop.js')", "js") + sh("node a.js"), []),
         (sh("cd ~/code\nmkdir shop"), ["mkdir shop"]),
         (sh("mkdir build") + "## Again\n" + sh("mkdir build"), ["mkdir build"]),
@@ -356,3 +358,9 @@ def test_a_readme_that_starts_with_an_unnamed_example_borrows_the_install():
 def test_the_lines_that_a_rust_book_hides_are_saved_as_code():
     [row] = rows_of(code("# use std::fs;\n#[inline]\nfn main() {}", "rust") + sh("rustc a.rs"))
     assert writes(row) == [("a.rs", ">", "use std::fs;\n#[inline]\nfn main() {}")]
+
+
+def test_a_guide_borrows_the_module_that_its_first_page_makes():
+    files = {"README.md": sh("go get example.com/acme/widget")}
+    files["docs/index.md"] = sh("go mod init shop\ngo get example.com/acme/widget")
+    assert guide(code("package main\nfunc main() {}", "go") + sh("go run ."), files)[0] == "go mod init shop"

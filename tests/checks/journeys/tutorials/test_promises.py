@@ -147,4 +147,4 @@ def test_an_answer_is_not_expected_of_a_server_that_the_page_gives_in_pieces():
 @pytest.mark.parametrize(("status", "fails"), [(0, False), (2, True)])
 def test_a_shown_exit_code_says_whether_the_step_before_should_fail(status, fails):
     first, second = rows_of(sh(f"$ ./widget\n3 items\n$ echo $?\n{status}"), WIDGET)
-    assert (first.step.should_fail, second.skip) == (fails, "left-out")
+    assert (first.step.should_fail, second.step.shown.text) == (fails, str(status))
