@@ -47,6 +47,7 @@ INSISTS = Rules(r"\b(?:do not|don't|never)\b.* without (?:first )?running $", an
 GIVES_THE_MEANS = Rules(
     rf"""
     \b(?:with|via|using|through|running|then|i\.e\.|as in)[,:]? *$
+    \b(?:with|using) the $
     (?<!\()\b(?:e\.g\.|for example)[,:]? *$
     (?<!§ )\( *$|{DASH} *$
     """,

@@ -5,7 +5,7 @@ from checks.journeys.drafts import DraftRow, still_in, taken
 from checks.journeys.variants import is_special
 from checks.text.rules import Rules, names
 
-_SIGNS_OF_DOCS = ("docs", "html", "sphinx", "book", "hugo", "jekyll", "preview", "website", "playground")
+_SIGNS_OF_DOCS = ("docs", "html", "sphinx", "book", "hugo", "jekyll", "preview", "website", "playground", "/test/")
 _ABOUT_RUNNING = Rules(
     r"run|start|serv|launch|dev|local|set ?up|install|usage|command|script|app|front.?end|back.?end", any_case=True
 )

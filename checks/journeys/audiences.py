@@ -10,11 +10,11 @@ def contributors_rows(rows: list[DraftRow], library: Library) -> set[DraftRow]:
     """A project that publishes nothing has only contributors. Elsewhere a heading or a clone has to say so."""
     is_published = any(library.installs_the_release(row) or row.is_for("scaffold") for row in rows)
     theirs: set[DraftRow] = set()
-    if is_published and rows[0].page != library.readme and not any(row.command.leaves_in for row in rows):
+    if is_published and rows[0].page not in library.front_pages and not any(row.command.leaves_in for row in rows):
         return theirs  # A users' guide, whose "Testing" is about their own tests.
     for section in grouped(rows, lambda row: row.section):
         clone = next((index for index, row in enumerate(section) if row.command.leaves_in), None)
-        works_here = any(row.is_for("install", "install-self", "test", "build", "migrate") for row in section)
+        works_here = any(_works_on_a_checkout(row, library) for row in section)
         if cues.is_under_a_contributors_heading(section[0]) or (works_here and not is_published):
             theirs.update(section)
         elif clone is not None:
@@ -26,6 +26,14 @@ def contributors_rows(rows: list[DraftRow], library: Library) -> set[DraftRow]:
     if not any(row.is_for("scaffold") for row in rows):
         theirs.update(_set_up_under_any_heading(rows, theirs))
     return {row for row in theirs if not library.installs_the_release(row)}
+
+
+def _works_on_a_checkout(row: DraftRow, library: Library) -> bool:
+    """In a Rust project's README, `npm run build` is an example."""
+    own = set(library.project.manifests().files.values())
+    is_foreign = bool(own) and row.ecosystem in ("node", "rust", "go", "java") and row.ecosystem not in own
+    is_a_mention = is_foreign and not row.command.context.in_block
+    return row.is_for("install", "install-self", "test", "build", "migrate") and not is_a_mention
 
 
 def _set_up_under_any_heading(rows: list[DraftRow], theirs: set[DraftRow]) -> list[DraftRow]:

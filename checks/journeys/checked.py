@@ -11,8 +11,9 @@ from checks.project.project import Project
 from checks.repository.paths import join
 from checks.shell.invocations import invocations
 
-_WORK = ("install-self", "build", "test", "lint", "format", "migrate", "docs", "benchmark")
+_WORK = ("install-self", "build", "test", "lint", "migrate", "docs", "benchmark")
 _RUNNING = ("run", "serve", "unknown", "help")
+_ONLY_COMPARES = re.compile(r"(?i)check|--diff|--list-different|--dry-run")
 _WORD = re.compile(r"[\w@][\w./-]*")
 
 
@@ -37,6 +38,8 @@ def _works_on_the_checkout(row: Row, folder: str, project: Project) -> bool:
     command = row.command
     if command.purposes.intersection(_WORK):
         return True
+    if "format" in command.purposes and _ONLY_COMPARES.search(" ".join(command.texts)):
+        return True  # One that rewrites the files passes whatever they hold.
     if not command.purposes.intersection(_RUNNING):
         return False
     through_a_task = bool(command.screening.unfolded) or any(

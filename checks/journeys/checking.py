@@ -9,6 +9,7 @@ from checks.journeys.purposes import CHECKS, INSTALLS
 from checks.journeys.stated import is_the_projects_own
 from checks.journeys.variants import drives_a_running_app, earlier_form, is_a_special_suite, is_special
 from checks.model.actions import ActionKind
+from checks.tools.lookups import TASK_RUNNERS
 
 Page = list[DraftRow]
 _MOST_LINTS = 3
@@ -38,10 +39,11 @@ def _best_of(pages: list[Page], wanted: Callable[[DraftRow], bool]) -> list[Draf
         return (
             cues.is_under_a_side_heading(row),
             _is_a_test_in_name_only(row),
-            row.command.does("container"),
+            row.command.does("container") or cues.counts_on_containers(row),
             is_a_special_suite(row),
             row.ecosystem == "python" and not row.tool and not has_an_install,  # As `pytest` is, beside `tox`.
             row.is_for("test") and "--" in row.words,
+            cues.is_an_aside(row) and not row.command.context.in_block,
             is_special(row),
             cues.is_an_aside(row),
         )
@@ -69,8 +71,7 @@ def _is_meant_as_a_test(row: DraftRow) -> bool:
         return False
     if not cues.is_under_a_side_heading(row):
         return True
-    sets_a_variable = "=" in row.command.text.split()[0]  # To point it at services of the reader's.
-    return not sets_a_variable and "test" in f"{row.command.text} {row.command.heading.lower()}"
+    return not row.sets_variables and "test" in f"{row.command.text} {row.command.heading.lower()}"
 
 
 def _is_a_test_in_name_only(row: DraftRow) -> bool:
@@ -85,7 +86,7 @@ def _how_unusual(test: DraftRow) -> tuple[bool, ...]:
     """`npm test` goes before `npm run test:types`, and that before `make check`, which may only lint."""
     names = [word.rpartition("/")[2].partition(".")[0] for word in test.words if ":" not in word]
     is_named_so = any(name.rstrip("-0123456789").endswith(("test", "tests")) for name in names)
-    return not is_named_so, "check" in test.command.text, not test.command.context.in_block
+    return not is_named_so, "check" in test.command.text, test.sets_variables, not test.command.context.in_block
 
 
 def _take_a_build(pages: list[Page], tests: list[DraftRow]) -> None:
@@ -94,8 +95,17 @@ def _take_a_build(pages: list[Page], tests: list[DraftRow]) -> None:
     for page in pages:
         builds = [row for row in plain_rows(page, "build") if not (tests and _makes_a_distribution(row))]
         if builds and (taken(page) or not tests):
-            builds[0].take("It builds this checkout.")
+            for row in _stages_of_one_build(builds):
+                row.take("It builds this checkout.")
             return
+
+
+def _stages_of_one_build(builds: list[DraftRow]) -> list[DraftRow]:
+    """As `make assets` and then `make binary` are. More than two in a section are a choice."""
+    stages = [row for row in builds if row.section == builds[0].section]
+    blocks = {row.block for row in stages if row.command.context.in_block and row.tool in TASK_RUNNERS}
+    is_in_two_stages = len(stages) == len(blocks) == 2 and not earlier_form(stages[1], stages[:1])
+    return stages if is_in_two_stages else stages[:1]
 
 
 def _makes_a_distribution(build: DraftRow) -> bool:

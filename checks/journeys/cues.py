@@ -46,7 +46,7 @@ _SIDE_HEADING = Rules(
 _ONLY_IF_IT_FAILS = Rules(
     r"""
     \bif (?:you (?:see|get|encounter|hit|run into|have (?:any )?(?:problems|trouble|issues))|(?:\w+ ){1,4}fails?)\b
-    \bif you(?:\Wre| are) unable\b
+    \bif you(?:\Wre| are) unable\b|\bif (?:you do|so|(?:that|this) happens), try\b
     \bif (?:present|available|it exists|applicable)\b
     \bto (?:uninstall|undo|revert|deactivate|remove it|start over)\b
     """,
@@ -55,6 +55,7 @@ _ONLY_IF_IT_FAILS = Rules(
 _ONLY_IF_WANTED = Rules(
     r"""
     \boptional(?:ly)?\b|\bif (?:needed|necessary|required)\b|\bif you have downloaded\b
+    \bif (?:your|the|a|this) (?:pr|pull request|changes?|patch|commit)\b
     \b(?:e2e|end.to.end) tests\b|\bof the website\b
     \b(?:if|when|whenever|after) you(?:'ve| have)? (?:also )?(?:chang|modif|add|updat|edit)
     \b(?:if|when) you (?:also )?(?:want|need|wish|would like)(?! to (?:build|compile|contribute|develop|hack|run the))
@@ -74,8 +75,10 @@ _ANOTHER_WAY = Rules(
     """,
     any_case=True,
 )
+_ANOTHER_PLATFORM = Rules(r"\b(?:windows|cygwin|msys2?|mingw|mac ?os|osx|\w*bsd)\b", any_case=True)
 _MEASURES = Rules(r"^\W*(?:run(?:ning)? (?:the )?)?benchmark|\b(?:performance|speed)\b", any_case=True)
 _BROWSERS = Rules(r"\b(?:chrome|chromium|firefox|selenium)\b", any_case=True)
+_CONTAINERS_ARE_UP = Rules(r"\bcontainers? (?:\w+ ){0,2}(?:running|up)\b|\b(?:requires|needs) docker", any_case=True)
 _A_SERVER = Rules(r"serv(?:e|ing)|localhost|browser|\bport\b|\b(?:start|run)s? (?:the|your) app", any_case=True)
 _A_METHOD = Rules(r"\W*(?:(?:\w+ )?(?:using|with|via|without)|option|method|alternative)\b", any_case=True)
 
@@ -108,6 +111,10 @@ def needs_a_browser(row: DraftRow) -> bool:
     return _BROWSERS.occur_in(row.command.context.before)
 
 
+def counts_on_containers(row: DraftRow) -> bool:
+    return _CONTAINERS_ARE_UP.occur_in(row.remark)
+
+
 def speaks_to_contributors(words: str) -> bool:
     return _FOR_CONTRIBUTORS.occur_in(words)
 
@@ -132,10 +139,12 @@ def is_a_side_job(words: str) -> bool:
 
 
 def is_about_another_job(title: str) -> bool:
-    return is_a_side_job(title) or _FOR_OTHERS.occur_in(title)
+    return is_a_side_job(title) or _FOR_OTHERS.occur_in(title) or _ANOTHER_PLATFORM.occur_in(title)
 
 
 def is_remarked_as_optional(row: DraftRow) -> bool:
+    if row.comment_beside.lstrip(", (").startswith("or "):  # Those words are about the other way.
+        return _is_only_offered(row, row.comment_above)
     return _is_only_offered(row, row.remark)
 
 

@@ -20,18 +20,18 @@ _A_READERS_FOLDER = Rules(
 def leave_out_dependents(rows: list[DraftRow], library: Library) -> None:
     leave_out_what_the_machine_lacks(rows, library)
     for section in grouped(rows, lambda row: row.section):
-        _after_a_lost_move(section)
+        _after_a_lost_move(section, library)
     _without_their_variables(rows)
     _without_their_environment(rows)
 
 
-def _after_a_lost_move(section: list[DraftRow]) -> None:
+def _after_a_lost_move(section: list[DraftRow], library: Library) -> None:
     """Once a reader has gone where the run can't follow, the rest of the block or list happens there."""
     lost: DraftRow | None = None
     for index, row in enumerate(section):
         if lost and _is_back_on_the_path(row, lost):
             lost = None
-        if not row.is_out and not lost:
+        if not row.is_out and not lost and library.tree.folders.isdisjoint(moves(row)):
             _leave_out_a_hopeless_move(row, section[:index])
         if lost:
             row.leave_out(depends_on(lost))

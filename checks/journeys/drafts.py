@@ -85,6 +85,11 @@ class DraftRow:
         """Its text without the comment beside it."""
         return self.command.text.partition(" #")[0].strip()
 
+    @property
+    def sets_variables(self) -> bool:
+        """For its own program, as in `DEBUG=1 make`."""
+        return "=" in self.command.text.removeprefix("env ").partition(" ")[0]
+
     @cached_property
     def tool(self) -> str:
         return next((action.tool for action in self.command.own_actions if action.tool), "")

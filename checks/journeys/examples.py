@@ -65,6 +65,11 @@ def _is_an_aim(row: DraftRow, library: Library) -> bool:
     return library.installs_the_release(row) or row.is_for("scaffold", "install", "install-self", *CHECKS)
 
 
+def is_a_use(row: DraftRow, library: Library) -> bool:
+    """A request alone is none: nothing says that the product would answer it."""
+    return _is_an_aim(row, library) or stays_up(row) or (_is_an_example(row, library) and not is_a_client(row))
+
+
 def runs_the_product(row: DraftRow, library: Library) -> bool:
     return any(library.is_own_program(call.program) for call in row.called)
 

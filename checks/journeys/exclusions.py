@@ -7,7 +7,9 @@ from checks.journeys.machine import leave_the_machine_to_the_runner
 from checks.journeys.tutorials.servers import is_a_client, stays_up
 from checks.model.actions import ActionKind
 from checks.model.commands import Hint
+from checks.text.rules import Rules
 
+_INSTALLS_A_HOOK = Rules(r"^\S+ (?:run )?install\w*[-_:]?[Hh]ooks?$")
 _HINTED: dict[Hint, str] = {
     "self-clone": "It is about the clone, for which the checkout stands in.",
     "placeholder": "It has a placeholder, and none is ever filled in.",
@@ -37,6 +39,8 @@ def leave_out_what_cannot_run(rows: list[DraftRow], library: Library) -> None:
             row.leave_out(f"The doc says to skip it. {command.skip_comment}".strip(), "excluded")
         elif row.words[:2] == ("direnv", "allow"):
             row.leave_out("It acts only at a person's next prompt.", "hint")
+        elif _INSTALLS_A_HOOK.occur_in(row.code):
+            row.leave_out(_NOT_A_NEWCOMERS["git"])
         elif row.words == ("deactivate",) and not any(one.is_for("activate") for one in rows[index + 1 :]):
             row.leave_out("It leaves the environment that the steps run in.")
         for hint, reason in _HINTED.items():

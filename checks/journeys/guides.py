@@ -4,6 +4,7 @@ from posixpath import basename, dirname, splitext
 
 from checks.journeys import cues
 from checks.journeys.library import Library, name_of
+from checks.journeys.paths import paths_named
 from checks.text.rules import Rules
 
 _MOST_PAGES = 8
@@ -15,22 +16,26 @@ _A_GUIDES_START = Rules(
     r"set ?up|start|basics|environment|build|test|develop|contribut|code|pull|workflow|index|readme|install|local",
     any_case=True,
 )
-_FIRST_STEPS = Rules(r"set ?up|environment|get\w* started|quick ?start|run\w*(?: \w+)* tests|^testing", any_case=True)
+_FIRST_STEPS = Rules(
+    r"set ?up|environment|get\w* started|quick ?start|run\w*(?: \w+)* tests|^test|^index", any_case=True
+)
 _IS_NO_STEP = Rules(r"conduct|acknowledg|governance|roadmap|architecture|security|sponsor|plug.?in", any_case=True)
+_A_GUIDE_TO = Rules(r"developing|development|(?:contributing|contribute) to|hacking(?: on)?")
 _TESTS = ("test", "tests")
 
 
 def contributors_pages(library: Library) -> dict[str, bool]:
     """The likeliest first, each with whether all of it speaks to contributors."""
-    readme = [library.readme] if library.readme else []
-    guides = [path for path, kind in library.kinds.items() if kind == "contributing" and library.is_central(path)]
+    readme = library.front_pages
+    guides = [path for path in library.kinds if _is_named_as_a_guide(path, library) and library.is_central(path)]
     guides = _without_users_guides(guides)
     agents = [path for path, kind in library.kinds.items() if kind == "agents" and dirname(path) in ("", ".github")]
     building = [path for path, kind in library.kinds.items() if kind == "install" and library.is_central(path)]
     building = [path for path in building if "tutorial" not in path]  # There, readers install their own project.
     linked = [target for path in (*guides[:3], *readme) for target in library.linked_from(path, _ABOUT_CONTRIBUTING)]
     pages = dict.fromkeys(guides[:3], True)
-    starts = [path for path in _in_a_contributors_folder(library) if _A_GUIDES_START.occur_in(name_of(path))]
+    folder = filter(library.is_central, _in_a_contributors_folder(library))
+    starts = [path for path in folder if _A_GUIDES_START.occur_in(name_of(path))]
     for path in (*linked, *starts):
         if _speaks_to_contributors(path, library):
             pages.setdefault(path, True)
@@ -40,10 +45,35 @@ def contributors_pages(library: Library) -> dict[str, bool]:
     return dict(list(pages.items())[:_MOST_PAGES])
 
 
+def _is_named_as_a_guide(path: str, library: Library) -> bool:
+    """As CONTRIBUTING.md is, and docs/developing-widget.md."""
+    if library.kinds[path] == "contributing":
+        return True
+    before, has_the_name, after = name_of(path).lower().partition(library.repo.lower().replace("-", " "))
+    return bool(has_the_name) and _A_GUIDE_TO.cover(f"{before}{after}".strip())
+
+
 def further_pages(library: Library) -> list[str]:
     """Where a contributor looks next, if the first pages don't say how to test."""
     about_the_tests = [path for path, kind in library.kinds.items() if kind == "readme" and dirname(path) in _TESTS]
-    return [*about_the_tests, *_in_a_contributors_folder(library)][:_MOST_PAGES]
+    guides = [path for path, kind in library.kinds.items() if kind == "contributing" and _is_on_a_site(path, library)]
+    guides = [path for path in guides[:_MOST_PAGES] if _is_about_the_checkout(path, library)]
+    folder = [path for path in _in_a_contributors_folder(library) if _is_on_a_site(path, library)]
+    return list(dict.fromkeys((*about_the_tests, *guides, *folder)))[:_MOST_PAGES]
+
+
+def _is_on_a_site(path: str, library: Library) -> bool:
+    """Wherever that lies, unless it is the site of one of the repository's parts."""
+    above, is_in_docs, _ = path.partition("/docs/")
+    is_a_part = any(dirname(manifest) == above for manifest in library.project.manifests(above).files)
+    return library.is_central(path) or (bool(is_in_docs) and not is_a_part)
+
+
+def _is_about_the_checkout(guide: str, library: Library) -> bool:
+    """A page called "Testing" is, if it installs from one of the checkout's files."""
+    installs = (row for row in library.rows(guide) if row.is_for("install"))
+    names_a_file = (library.tree.has(path) for row in installs for path in paths_named(row))
+    return bool(_without_users_guides([guide])) or any(names_a_file)
 
 
 def install_pages_for(path: str, library: Library) -> list[str]:
@@ -60,7 +90,6 @@ def _in_a_contributors_folder(library: Library) -> list[str]:
         path
         for path in library.kinds
         if any(map(_CONTRIBUTORS_FOLDER.cover, path.split("/")[-3:-1]))
-        and library.is_central(dirname(path))
         and not _IS_NO_STEP.occur_in(name_of(path))
         and (_FIRST_STEPS.occur_in(name_of(path)) or not cues.is_about_another_job(name_of(path)))
     ]

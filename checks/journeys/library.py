@@ -25,6 +25,7 @@ _ABOUT_STARTING = Rules(r"install|quick.?start|get(?:ting)?.started|first.steps"
 _A_SITE = Rules(
     r"(?:apps/|packages/)?(?:(?:\w+[-_])?docs?|documentation|website|site|www|guide|book|manual)/", any_case=True
 )
+_FRONT_PAGES = names("index intro introduction")
 _FRONT_FOLDERS = names("doc docs doc/source docs/source")
 _DOCS_FOLDERS = names(".github .gitlab doc docs en source src content dev about community project")
 
@@ -50,11 +51,17 @@ class Library:
         return catalogue(self.tree)
 
     @cached_property
-    def readme(self) -> str | None:
-        """The one that a git host would show."""
+    def front_pages(self) -> list[str]:
+        """The README that a git host would show, and the root's if that is another."""
         readmes = [path for path, kind in self.kinds.items() if kind == "readme"]
         readmes.sort(key=lambda path: not path.lower().endswith(DOC_ENDINGS))
-        return next((path for folder in ("", ".github", "docs") for path in readmes if dirname(path) == folder), None)
+        first_in = {dirname(path): path for path in reversed(readmes)}
+        shown = [first_in[folder] for folder in (".github", "") if folder in first_in]
+        return shown or [path for folder, path in first_in.items() if folder == "docs"]
+
+    @property
+    def readme(self) -> str | None:
+        return next(iter(self.front_pages), None)
 
     @cached_property
     def install_pages(self) -> list[str]:
@@ -63,10 +70,10 @@ class Library:
     @cached_property
     def users_pages(self) -> list[str]:
         """The README, and the first few about getting started."""
-        readme = [self.readme] if self.readme else []
+        readme = self.front_pages
         linked = [target for path in readme for target in self.linked_from(path, _ABOUT_STARTING)]
         named = [path for path in self.kinds if _ABOUT_STARTING.start(basename(path)) and self.is_central(path)]
-        front = [path for path in self.kinds if name_of(path) == "index" and dirname(path) in _FRONT_FOLDERS]
+        front = [path for path in self.kinds if name_of(path) in _FRONT_PAGES and dirname(path) in _FRONT_FOLDERS]
         return list(dict.fromkeys((*readme, *linked, *named, *front)))[:4]
 
     def linked_from(self, path: str, about: Rules) -> list[str]:
@@ -78,7 +85,7 @@ class Library:
             link.target
             for link in links
             if link.target in self.kinds
-            and link.target != self.readme
+            and link.target not in self.front_pages
             and about.occur_in(f"{link.text} {basename(link.target)}")
             and not cues.is_about_another_job(name_of(link.target))
         ]
@@ -121,6 +128,8 @@ class Library:
         """Where the reader of a page stands at first: beside it, if it is the doc of a part of the repository."""
         folder = dirname(path)
         if folder and self.kinds.get(path) in ("readme", "agents") and not folder.startswith("."):
+            return folder
+        if self.kinds.get(path) == "contributing" and "doc" not in folder and not self.is_central(path):
             return folder
         return "."
 

@@ -120,7 +120,11 @@ def _take_one_release(rows: list[DraftRow], library: Library) -> None:
 
     def drawbacks(row: DraftRow) -> tuple[bool, ...]:
         block = [other for other in still_in(rows) if other.block == row.block]
-        is_foreign = row.ecosystem not in own, row.tool in ("conda", "mamba"), "://" in row.command.text
+        is_foreign = (
+            row.ecosystem not in own,
+            row.tool in ("conda", "mamba") or "binstall" in row.words,
+            "://" in row.command.text,
+        )
         is_run_through = row.tool == "pipenv" and row.tool in wrappers  # Which sees no other install.
         has_an_environment = any(other.is_for("activate") for other in block)
         is_in_passing = not row.command.context.in_block and any(

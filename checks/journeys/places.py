@@ -19,7 +19,7 @@ _NAMES_THE_ROOT = re.compile(
     r"\b(?:from|in|at|to) (?:the )?(?:(?:project|repo\w*|workspace|monorepo)(?:'s)? )?(?:root|top.level)\b", re.I
 )
 _NAMES_A_FOLDER = re.compile(
-    r"\b(?:from|in|inside|within|into|to|under) (?:the )?`(?P<folder>[\w./-]+)`",
+    r"\b(?:from|in|inside|within|into|to|under) (?:the )?(?:root of the (?:\w+ )?)?`(?P<folder>[\w./-]+)`",
     re.I,
 )
 _A_PATH_AS_CODE = re.compile(r"`/?([\w./-]+)`")
@@ -100,11 +100,12 @@ class _Walk:
         return (bool(moves(row)) and bool(row.called[1:] or row.remark)) or self._follows_an_errand(row)
 
     def _follows_an_errand(self, row: DraftRow) -> bool:
-        """In a list of tasks, each under its comment, `cd web && make` says nothing of the next."""
-        if self.carries or self.last is None or self.last.block != row.block:
+        """`cd web && make` says nothing of the next row, in a sentence or in a list of tasks with a comment each."""
+        if self.carries or self.last is None or not moves(self.last) or not self.last.is_for("serve", *CHECKS):
             return False
-        has_its_own_comment = row.comment_above not in ("", self.last.comment_above)
-        return has_its_own_comment and bool(moves(self.last)) and self.last.is_for(*CHECKS)
+        if self.last.block != row.block:
+            return not self.last.command.context.in_block
+        return row.comment_above not in ("", self.last.comment_above)
 
     def _candidates(self, row: DraftRow) -> list[str]:
         """The likeliest first."""
@@ -174,11 +175,12 @@ class _Walk:
         is_alone_in_a_paragraph = not row.command.context.in_block and not row.command.context.before.endswith(":")
         if is_alone_in_a_paragraph or (self.last and self.last.block == row.block):
             words = row.command.context.remark
-        for match in _NAMES_A_FOLDER.finditer(words):
+        for match in _NAMES_A_FOLDER.finditer(" ".join(words.split())):
             for base in (self.place, self.layout.root):
                 place = self.layout.resolve(base, match["folder"])
                 is_a_folder = self.layout.in_checkout(place) in self.layout.project.tree.folders
-                if is_a_folder and self.layout.has_a_file_for(place, row.ecosystem, row.tool):
+                has_its_file = any(self.layout.exists(self.layout.resolve(place, path)) for path in paths_named(row))
+                if is_a_folder and (has_its_file or self.layout.has_a_file_for(place, row.ecosystem, row.tool)):
                     return [place]
         return [self.layout.root] if _NAMES_THE_ROOT.search(words) and self.home != EMPTY_FOLDER else []
 

@@ -26,9 +26,10 @@ from checks.project.settings_file import JourneySettings, SettingsFile, suggesti
 class _Recipe(NamedTuple):
     choose: Callable[[Library, Layout], list[DraftRow]]
     shorten: Callable[[list[DraftRow], Library], None] | None = None  # Once it is known which steps can run.
+    skims: bool = False  # Its reader saves no file that another section shows.
 
 
-_BUILT_IN = {"contribute": _Recipe(contribute), "use": _Recipe(use, keep_the_first_examples)}
+_BUILT_IN = {"contribute": _Recipe(contribute, skims=True), "use": _Recipe(use, keep_the_first_examples)}
 
 
 def with_journeys(plan: Plan, reading: Reading, settings: SettingsFile, library: Library) -> Plan:
@@ -127,7 +128,7 @@ class _Planner:
         if chosen.skip:
             leave_out_what_is_skipped(draft, chosen.skip)
             refuse_unknown_skips(name, self._settings, draft)
-        add_steps(draft, self._library, layout)
+        add_steps(draft, self._library, layout, skims=recipe.skims)
         if recipe.shorten:
             recipe.shorten(draft, self._library)
         docs = tuple(dict.fromkeys(row.page for row in draft))

@@ -17,9 +17,11 @@ def fetches_the_release(
     if not named:
         return False
     own = {normal(name) for name in (*project.manifests(folder).names("package"), repo.rpartition("/")[2])}
+    own.add(normal(f"{repo.rpartition('/')[2]}-cli"))  # As a workspace names its program's package.
     return any(not own.isdisjoint(_names_in(package)) for package in named)
 
 
 def _names_in(package: str) -> set[str]:
-    """A Go module or a git URL holds the project's name as one of its parts."""
-    return {normal(package), *(normal(part.partition(".git")[0]) for part in package.split("/")[2:])}
+    """A Go module or a git URL holds the project's name as one of its parts, or begins with it."""
+    module = package.partition("/cmd/")[0]
+    return {normal(package), normal(module), *(normal(part.partition(".git")[0]) for part in package.split("/")[2:])}

@@ -25,6 +25,8 @@ def reread(commands: Sequence[Command], repo: str, folders: Collection[str]) -> 
             yield replace(command, hints=("self-clone",), leaves_in="..")
         elif command.leaves_in is None and _enters_the_clone(command, commands[:index], repo, folders):
             yield replace(command, hints=("self-clone",), leaves_in=".")
+        elif _goes_into_the_package(command, folders):
+            yield replace(command, hints=(), leaves_in=None)
         elif "placeholder" in command.hints and _only_names_a_new_project(command, commands[: index + 1]):
             yield replace(command, hints=tuple(hint for hint in command.hints if hint != "placeholder"))
         elif "placeholder" not in command.hints and _has_a_bare_placeholder(command, angled):
@@ -49,6 +51,12 @@ def _only_names_a_new_project(command: Command, so_far: Sequence[Command]) -> bo
     made += [name for name in _A_CODE_FILE.findall(command.text[:300]) if shown and name in shown.text]
     name = next((name for name in made if name in command.text), None)
     return name is not None and not has_placeholder(command.text.replace(name, "demo"), command.context.before)
+
+
+def _goes_into_the_package(command: Command, folders: Collection[str]) -> bool:
+    """`cd widget/web` enters no clone where the checkout has widget/web/ and no web/."""
+    leads_nowhere = command.leaves_in not in (None, ".", "..") and command.leaves_in not in folders
+    return leads_nowhere and command.text.removeprefix("cd ").rstrip("/") in folders
 
 
 def _clones_a_fork(command: Command, repo: str) -> bool:

@@ -122,13 +122,19 @@ def _keep_whole(sequence: list[DraftRow], steps: list[DraftRow]) -> None:
             is_one_of_many |= row.is_for("test") and sum(other.is_for("test") for other in sequence) >= _MENU_TESTS
             is_wanted = not (is_special(row) or is_one_of_many or _is_done_on_another_page(row, steps))
         elif row.is_for("prepare") or row.purposes & SETS_UP:
-            is_wanted = index < last and (not is_a_menu or row.is_for("prepare"))
+            is_wanted = index < last and (not is_a_menu or row.is_for("prepare")) and not _is_installed(row, steps)
         else:
             is_wanted = (
                 not is_a_menu and not _is_a_list_of_orders(row) and (index < last or row.command.context.in_block)
             )
         if is_wanted:
             row.take("It is part of a block or list that is followed whole.")
+
+
+def _is_installed(row: DraftRow, steps: list[DraftRow]) -> bool:
+    """A Node.js project has one set of dependencies, whichever page's command installs it."""
+    others = (step for step in steps if step.page != row.page and step.part == row.part and step.ecosystem == "node")
+    return row.ecosystem == "node" and row.is_for("install") and any(step.is_for("install") for step in others)
 
 
 def _is_done_on_another_page(row: DraftRow, steps: list[DraftRow]) -> bool:
@@ -152,7 +158,11 @@ def _take_preparations(section: list[DraftRow], of_all_pages: list[DraftRow]) ->
         is_another_environment = any(row.is_for("environment") and _does_it_again(row, steps) for row in block)
         if all(row.is_for("prepare", "install-published", "install-toolchain", *SETS_UP) for row in block):
             for row in block:
-                is_done = is_another_environment or earlier_form(row, of_all_pages + steps)
+                is_done = (
+                    is_another_environment
+                    or earlier_form(row, of_all_pages + steps)
+                    or _is_installed(row, of_all_pages)
+                )
                 is_extra = cues.is_an_aside(row) or _is_a_slow_extra(row) or _is_for_a_side_job(row, section)
                 is_extra = is_extra or _installs_what_was_built(row, section)
                 if not (is_done or is_extra):

@@ -9,7 +9,7 @@ from checks.text.rules import Rules
 
 _DRIVES_A_RUNNING_APP = Rules(r"playwright|cypress|selenium|postman|newman|gatling")
 _A_SPECIAL_SUITE = Rules(r"""
-    e2e|end.to.end|integration|browser|acceptance|\bui\b|slow|stress|doctest
+    e2e|end.to.end|integration|browser|acceptance|[-:]ui\b|slow|stress|doctest
     cov(?:er(?:age)?)?\b|debug|nightly|miri|--cfg\b|--target\b|--open\b|audit|vuln|devbox|^javac[ ]
     snapshot|update|UPDATE|\bpre-commit\b|[-: ]fix\b|--write\b  # These rewrite what they check.
     [ ][A-Z][A-Z_]{3,}(?: |$)  # A word in capitals stands for one of the reader's.
@@ -29,7 +29,9 @@ def leave_out_narrowed_tests(rows: list[DraftRow]) -> None:
 
 def leave_out_what_a_block_gives_in_full(rows: list[DraftRow]) -> None:
     """The text may say `flake8` where the block says `uv run flake8`."""
-    in_blocks = {row.words: row for row in reversed(still_in(rows)) if row.command.context.in_block}
+    in_blocks = {
+        row.words: row for row in reversed(still_in(rows)) if row.command.context.in_block and not row.sets_variables
+    }
     for row in rows:
         full = in_blocks.get(row.words)
         if full and not row.command.context.in_block and (full.section == row.section or full.tool != row.tool):

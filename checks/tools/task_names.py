@@ -49,6 +49,8 @@ def kind_of_task(name: str) -> ActionKind | None:
         return "lint"
     if "build" in words:
         words -= {"release", "prod", "server"}  # These then say which build.
+    if words & {"generate", "gen"}:
+        words -= {"types", "type"}  # These then say what is made.
     if words & {"test", "tests"}:
         words -= {"server", "doc", "docs"}  # These then say which tests.
     return next((kind for kind, known in _KINDS if words & known), None)

@@ -31,10 +31,10 @@ from checks.journeys.tutorials.warnings import can_be_run, screen_with_files
 from checks.model.steps import Step
 
 
-def add_steps(rows: list[DraftRow], library: Library, layout: Layout) -> None:
-    """A row that can't run as written is left out, with the reason."""
+def add_steps(rows: list[DraftRow], library: Library, layout: Layout, *, skims: bool = False) -> None:
+    """A row that can't run as written is left out, with the reason. `skims` is for a reader who skips sections."""
     leave_out_non_steps(rows, library, layout)
-    reader = _Reader(rows, library.pages, layout)
+    reader = _Reader(rows, library.pages, layout, skims)
     for index, row in enumerate(rows):
         if row.is_taken:
             reader.take(row, rows[index + 1 :])
@@ -43,7 +43,8 @@ def add_steps(rows: list[DraftRow], library: Library, layout: Layout) -> None:
 
 
 class _Reader:
-    def __init__(self, rows: Sequence[DraftRow], pages: Pages, layout: Layout) -> None:
+    def __init__(self, rows: Sequence[DraftRow], pages: Pages, layout: Layout, skims: bool) -> None:
+        self.skims = skims
         self.bookmarks = Bookmarks(pages, rows)
         self.files = ReadersFiles(layout)
         self.saving = Saving(self.files, Placing(self.files, pages))
@@ -57,7 +58,8 @@ class _Reader:
     def take(self, row: DraftRow, later: Sequence[DraftRow]) -> None:
         stretch = self.bookmarks.up_to(row)
         self.examples.note_words(stretch.words)
-        self.saving.before(row, stretch.listings, self.serving.programs_asked_by(row))
+        listings = [one for one in stretch.listings if not self.skims or one.is_beside(row) or one.holds_variables]
+        self.saving.before(row, listings, self.serving.programs_asked_by(row))
         gives_a_file = self.examples.only_shows_a_file(row, later)
         if gives_a_file:
             self.saving.keep_shown_file(row)

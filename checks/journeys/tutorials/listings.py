@@ -26,6 +26,10 @@ class Listing(NamedTuple):
     def words(self) -> str:
         return self.naming.words if self.naming else plain(self.block.lead)
 
+    @property
+    def holds_variables(self) -> bool:
+        return self.naming is not None and language_of_file(self.naming.path) == "env"
+
     def is_beside(self, row: DraftRow) -> bool:
         return (self.page, self.block.section.number) == row.section
 

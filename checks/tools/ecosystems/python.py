@@ -19,6 +19,9 @@ COMMANDS = (
     pinned("install", "conda env create", "conda mamba", "env create", also="environment"),
     pinned("install", "maturin develop", "maturin", "develop", also="install-self"),
     pinned("install", "python setup.py develop", "python", r"(?:\S*/)?setup\.py develop", also="install-self"),
+    Does(
+        "install-published", "pip install -e git+https://a/b", "pip uv", r"(?:pip )?install (?:-e|--editable) git\+\S+"
+    ),
     Does("install", "pip install -e lib", "pip uv", r"(?:pip )?install (?:.* )?(?:-e|--editable)", also="install-self"),
     Does(
         "install", "uv pip install --group dev", "pip uv", r"(?:pip )?install (?:.* )?(?:-r|--group|--requirement)\S*"

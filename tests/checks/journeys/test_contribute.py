@@ -287,3 +287,42 @@ def test_a_guides_first_steps_are_found_in_its_subfolders():
     files["docs/contributor/start/environment setup.md"] = doc("$ make deps")
     files["docs/contributor/topics/running and writing tests.md"] = doc("$ make test")
     assert steps(files | MAKE) == ["make deps", "make test"]
+
+
+@pytest.mark.parametrize(
+    ("parts", "wanted"),
+    [
+        (["$ pip install -e git+https://example.com/acme/widget.git", "$ make test"], ["make test"]),
+        (["$ cd project\npython manage.py test"], ["cd project", "python manage.py test"]),
+        (["From the\nroot of the `project` directory:", "$ python manage.py test"], ["project$ python manage.py test"]),
+        (["$ cd widget/web\nnpm test"], ["cd widget/web", "npm test"]),
+        (["Run `make test`.", "With retries:", "$ RETRIES=2 make test"], ["make test"]),
+        (["$ pdm install", "$ tox", "If needed, test a change by running `pytest`."], ["pdm install", "tox"]),
+        (["$ make test", "If your PR changes the types, run `make lint`."], ["make test"]),
+        (["$ make build-assets", "Then:", "$ make build-binary"], ["make build-assets", "make build-binary"]),
+        (["$ make test", "$ ./gradlew installLintHook"], ["make test"]),
+        (["## Usage", "Save this as `app.py`:", "```python\nprint(1)\n```", "## Tests", "$ make test"], ["make test"]),
+    ],
+)
+def test_only_what_works_on_this_checkout_is_taken_and_in_its_own_folder(parts, wanted):
+    others = {"project/manage.py": "", "project/requirements.txt": "", "widget/__init__.py": ""}
+    files = contributing(*parts, **PYTHON, **others, **{"widget/web/package.json": PACKAGE})
+    assert steps(files) == wanted
+    assert not any(row.step.writes for row in batch_of(files).rows)
+
+
+@pytest.mark.parametrize("path", ["docs/developing-widget.rst", "assets/site/docs/developer-guide/index.md"])
+def test_a_guide_is_found_by_the_projects_name_or_on_a_site_that_lies_deep(path):
+    assert steps({path: "Run ``make test`` first.\n", **MAKE}) == ["make test"]
+
+
+def test_a_page_called_testing_is_a_contributors_if_it_installs_from_the_checkout():
+    files = {"doc/testing.md": doc("$ pip install -r requirements/test.txt\npytest")}
+    assert steps(files, "contribute") == []
+    assert steps(files | {"requirements/test.txt": "pytest\n"}) == ["pip install -r requirements/test.txt", "pytest"]
+
+
+def test_a_formatter_alone_checks_the_checkout_only_if_it_compares():
+    assert batch_of(contributing("$ cargo fmt --check")).journey == "contribute"
+    files = contributing("$ cargo fmt", **{"README.md": doc("$ cargo install widget")})
+    assert batch_of(files).journey == "use"

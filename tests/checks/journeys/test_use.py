@@ -121,3 +121,13 @@ def test_a_last_section_stays_unless_it_prepares_for_an_example_that_is_left_out
     assert steps({"README.md": doc(*parts), "widget": "#!/bin/sh\n"}, "use")[-1] == "cat out.txt"
     parts += ["## Lists", "$ mkdir lists\n./widget <name>"]
     assert "mkdir lists" not in steps({"README.md": doc(*parts), "widget": "#!/bin/sh\n"}, "use")
+
+
+@pytest.mark.parametrize("page", [".github/README.md", "docs/index.md", "docs/intro.md"])
+def test_the_install_is_found_beyond_a_readme_that_only_points_elsewhere(page):
+    files = {"README.md": doc("See the docs."), page: doc("$ pip install widget"), "pyproject.toml": PYPROJECT}
+    assert steps(files) == ["~/start$ pip install widget"]
+
+
+def test_a_request_alone_is_no_use_of_the_product():
+    assert steps({"README.md": doc("## Logs", "$ curl http://localhost:8080/test")}, "use") == []
