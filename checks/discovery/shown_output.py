@@ -17,7 +17,7 @@ from checks.model.steps import Shown
 from checks.text.rules import Rules, names
 
 _OUTPUT_LABELS = names("output stdout log console-output")
-_MAY_BE_OUTPUT = UNSPECIFIC_LABELS | names("console terminal shell-session json")
+_MAY_BE_OUTPUT = UNSPECIFIC_LABELS | names("console terminal shell-session json pytb traceback")
 _COLOURED = re.compile(r"</?(?:font|span|b|u|i)(?: [^<>]*+)?>")
 _SAYS_WHAT_IT_DOES = re.compile(r"(?:which )?[a-z]{3,}[^\Wsui]s .*:$")  # The command was the sentence's subject.
 _IN_A_COMMENT = re.compile(r"""(?:^|\s)# ?(?:=>|\u2192|(?i:outputs?|prints):|(?=\{ ?"|\[ ?[{"]))[ \t]*(.*)$""")
@@ -39,6 +39,7 @@ _SAYS_IT_PRINTS = Rules(r"\b(?:will|should) (?:print|output|display)\b", any_cas
 _WHAT_COMES = Rules(
     r"""
     \b(?:gives?|shows?|says?|responds?|replies|answers?|fails?|complains?|yielding)\b
+    \b(?:crashes|raises|throws|refuses|is (?:rejected|refused)|(?:stops|aborts|exits|ends) with)\b
     \b(?:it|which) (?:reports|tells|lists)\b|\bgreeted with\b|\bcomes back\b|^to get\b|\b(?:will|should) \w+ see\b
     """,
     any_case=True,
@@ -116,15 +117,16 @@ def _is_output(block: Block, *, is_adjacent: bool) -> bool:
         return True
     if block.text.lstrip().startswith((">>> ", "$ ")):
         return False
-    if block.label not in _MAY_BE_OUTPUT and _PRINTS.search(block.text[:4000]):
+    may_be_output = block.label in _MAY_BE_OUTPUT or block.text.startswith("Traceback (")
+    if not may_be_output and _PRINTS.search(block.text[:4000]):
         return False  # In "This will print a greeting:", it is the program.
     if is_adjacent:
-        return block.label in _MAY_BE_OUTPUT and not block.title
+        return may_be_output and not block.title
     lead = introductions.last_sentence(block.lead)
     is_announced = (
         _SAYS_IT_PRINTS.occur_in(lead)
         or introductions.announces_output(lead)
-        or (block.label in _MAY_BE_OUTPUT and (_WHAT_COMES.occur_in(lead) or bool(_SAYS_WHAT_IT_DOES.match(lead))))
+        or (may_be_output and (_WHAT_COMES.occur_in(lead) or bool(_SAYS_WHAT_IT_DOES.match(lead))))
     )
     return is_announced and not _IS_NO_PROMISE.occur_in(lead) and not re.search(r"(?i)\b(?:browser|file)\b", lead)
 

@@ -20,7 +20,7 @@ class Doubts:
 
     def note_lost(self, row: DraftRow) -> None:
         hints, context = row.command.hints, row.command.context
-        if row.is_another_way or "self-clone" in hints or not context.in_block:
+        if row.is_another_way or "self-clone" in hints or not context.in_block or row.command.text.startswith("sudo "):
             return
         if changes_a_servers_data(row):
             self.lacks_a_request = True

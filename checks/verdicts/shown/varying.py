@@ -12,13 +12,14 @@ _VARIES = Rules(rf"""
     \b(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? +)?(?:\d\d? {_MONTH}|{_MONTH} +\d\d?\b),?(?: \d{{4}})?
     # A time:
     \d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?(?: ?[AaPp][Mm]\b)?(?:Z| ?[+-]\d\d:?\d\d| [A-Z]{{3,4}}\b)?(?: \d{{4}}\b)?
-    (?:\b\d+[hm] ?)*\b\d+(?:[.,]\d+)? ?(?:[nuµμm]?s|m|h|(?:milli)?sec(?:ond)?s?|min(?:ute)?s?)\b  # A duration.
+    \b(?:\d+[hm] ?)*\d+(?:[.,]\d+)? ?(?:[nuµμm]?s|m|h|(?:milli)?sec(?:ond)?s?|min(?:ute)?s?)\b  # A duration.
     \b\d+ \w+ ago\b
     \b\d[\d.,]* ?(?:[kKMGT]i?[Bb]?|B|bytes|it|ops|req)\b(?:/s\w*)?|\d[\d.]* ?%  # A size, a rate or progress.
     \b[0-9a-fA-F]{{8}}(?:-[0-9a-fA-F]{{4}}){{3}}-[0-9a-fA-F]{{12}}\b|\b0x[0-9a-fA-F]+|\b\d{{9,}}(?:\.\d+)?\b  # An id.
     \b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{{6,}}\b  # A hash.
     \b(?=[\w-]{{0,40}}\d[a-zA-Z])[\w-]{{8,}}  # A random key.
-    (?i:(?<![a-z])(?:pid|process|port|line|seed|thread|worker|job|session)(?:[ _-]?id)?)\W{{1,3}}\d+|\[\d{{3,}}\]
+    (?i:(?<![a-z])(?:pid|process|port|line|seed|thread|worker|job|session)(?:[ _-]?id)?)\W{{1,3}}\d+
+    \[\d{{3,}}\]|#\d{{3,}}
     (?i:(?<![a-z])(?:id|uuid|token|etag|time|took|elapsed|duration))["']?[:= ] *(?:W/)?["']?[\w.-]*\d[\w.-]*
     (?:\blocalhost|\b[\d.]{{7,15}}|(?<!["'])):\d{{1,5}}\b  # A port, or a line of a file.
     # A version:
@@ -37,6 +38,7 @@ _INCIDENTAL = Rules(r"""
     (?:[<>*] )?(?i:date|server|etag|last-modified|content-length|connection|keep-alive|user-agent|x-[\w-]+):
     \s*(?:Compiling|Finished|Running|Downloading|Downloaded|Updating|Installing|Resolved|Installed) |> \S+@\d
     .*(?:[#=\u2588\u2501]{4}.*\d ?%|\d ?%.*[#=\u2588\u2501|]{2})|\s*% Total|\s*Dload  # A progress bar.
+    .*\[[#=]{2}[#=> .-]{3,}\]
     \^C|optional arguments:  # Newer Pythons say "options:".
 """)
 _TOUCHING = re.compile(r"(?<![^\W_])[^\W_]*+(?:\0[^\W_]*+)+")  # A word that varies in part varies.
@@ -63,4 +65,4 @@ def fixed_parts(line: str, *, numbers_vary: bool = False) -> list[str]:
     if numbers_vary:
         masked = re.sub(r"\d+", "\0", masked)
     masked = _TOUCHING.sub("\0", masked)
-    return re.split(r"\0|(?<=[\"}\]\d]), ?(?=[\"{])", masked)  # JSON's members come in any order.
+    return re.split(r"\0|(?<=[\"}\]\del]), ?(?=[\"{])", masked)  # JSON's members come in any order.

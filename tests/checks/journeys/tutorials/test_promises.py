@@ -117,6 +117,7 @@ def test_a_refusal_in_plain_words_is_a_shown_error(error):
     [
         ("", True),
         (sh("./widget my_list.txt"), True),
+        (sh("sudo cp widget /usr/local/bin"), True),
         (sh("rm -rf ~/.widget"), False),
         (sh("git clone https://example.com/acme/lists"), False),
         (sh("git clone https://example.com/acme/lists") + "## Next\n", True),
@@ -148,3 +149,8 @@ def test_an_answer_is_not_expected_of_a_server_that_the_page_gives_in_pieces():
 def test_a_shown_exit_code_says_whether_the_step_before_should_fail(status, fails):
     first, second = rows_of(sh(f"$ ./widget\n3 items\n$ echo $?\n{status}"), WIDGET)
     assert (first.step.should_fail, second.step.shown.text) == (fails, str(status))
+
+
+@pytest.mark.parametrize(("lead", "label"), [("", "pytb"), ("It stops with:", ""), ("Python raises:", "python")])
+def test_an_error_may_be_shown_in_a_block_of_its_own(lead, label):
+    assert step_of(RUN + lead + code("Traceback (most recent call last):\nKeyError: 1", label)).should_fail
