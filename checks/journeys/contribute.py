@@ -13,9 +13,11 @@ from checks.journeys.exclusions import leave_out_what_cannot_run, leave_out_what
 from checks.journeys.guides import contributors_pages, further_pages
 from checks.journeys.layout import Layout
 from checks.journeys.library import Library
+from checks.journeys.ordering import in_running_order
 from checks.journeys.places import find_places
 from checks.journeys.purposes import CHECKS, FETCH_AS_THEY_BUILD, INSTALLS
-from checks.journeys.set_up import in_running_order, leave_out_set_up_for_nothing, set_up_rows, take_what_belongs_with
+from checks.journeys.sequences import take_what_belongs_with
+from checks.journeys.set_up import leave_out_set_up_for_nothing, set_up_rows
 from checks.journeys.stated import take_the_docs_word
 from checks.journeys.tutorials.servers import only_watches
 from checks.journeys.variants import earlier_form, leave_out_narrowed_tests, leave_out_what_a_block_gives_in_full
@@ -77,6 +79,8 @@ def _read(path: str, is_all_theirs: bool, library: Library, layout: Layout) -> P
     leave_out_what_cannot_run(rows, library)
     leave_out_what_is_for_others(rows)
     for row in rows:
+        if _adds_extras_to_the_checkout(row, rows):
+            continue
         if library.installs_the_release(row):
             row.leave_out("It installs the published release, and a contributor works on the checkout.")
         elif row not in theirs:
@@ -92,6 +96,15 @@ def _read(path: str, is_all_theirs: bool, library: Library, layout: Layout) -> P
     place_the_checkout(rows, layout)
     find_places(rows, layout, library, carries=False)
     return rows
+
+
+def _adds_extras_to_the_checkout(row: DraftRow, rows: Page) -> bool:
+    """Once the checkout is installed, `pip install widget[test]` before its tests fetches only what they need."""
+    if row.ecosystem != "python" or not row.is_for("install-published") or "[" not in row.code:
+        return False
+    index = rows.index(row)
+    is_for_tests = any(other.block == row.block and other.is_for("test") for other in rows[index:])
+    return is_for_tests and any(other.is_for("install-self") for other in still_in(rows[:index]))
 
 
 def _page_to_set_up_from(pages: list[Page]) -> Page:

@@ -56,7 +56,7 @@ _ONLY_IF_WANTED = Rules(
     r"""
     \boptional(?:ly)?\b|\bif (?:needed|necessary|required)\b|\bif you have downloaded\b
     \bif (?:your|the|a|this) (?:pr|pull request|changes?|patch|commit)\b
-    \b(?:e2e|end.to.end) tests\b|\bof the website\b
+    \b(?:on|with|against) (?:an)?other\b|\b(?:e2e|end.to.end) tests\b|\bof the website\b
     \b(?:if|when|whenever|after) you(?:'ve| have)? (?:also )?(?:chang|modif|add|updat|edit)
     \b(?:if|when) you (?:also )?(?:want|need|wish|would like)(?! to (?:build|compile|contribute|develop|hack|run the))
     \bif you(?:'re| are)? (?:us(?:e|ing)|plan(?:ning)? to use)\b

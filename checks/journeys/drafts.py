@@ -133,6 +133,11 @@ class DraftRow:
     def block(self) -> tuple[str, int]:
         return self.page, self.command.context.passage
 
+    @property
+    def is_a_loose_order(self) -> bool:
+        """Whether the text gives it, outside any numbered list."""
+        return not self.command.context.in_block and not any(item.is_numbered for item in self.passage.items)
+
     @cached_property
     def sequence(self) -> Hashable:
         """The numbered list or else the block that holds it, which a reader follows whole."""

@@ -39,6 +39,8 @@ def _by_what_it_unfolds_to(command: Command, own: set[ActionKind]) -> set[Action
         return behind & INSTALLS or behind & {"container"} or own  # `make dev` may only set up.
     if own == {"test"} and "test" not in command.text and "lint" in behind and "test" not in behind:
         return {"lint"}  # As `make check` may only.
+    if own == {"run"} and starts_a_server(command):
+        return {"serve"}
     if own == {"run"} and not any(action.tool for action in command.own_actions):
         return own if behind & {"serve", "watch", "run", *CHECKS} else behind & INSTALLS or own
     if own == {"build"} and command.text.partition("#")[0].strip() in TASK_RUNNERS:  # As its first target does.

@@ -29,13 +29,19 @@ def leave_out_narrowed_tests(rows: list[DraftRow]) -> None:
 
 def leave_out_what_a_block_gives_in_full(rows: list[DraftRow]) -> None:
     """The text may say `flake8` where the block says `uv run flake8`."""
-    in_blocks = {
-        row.words: row for row in reversed(still_in(rows)) if row.command.context.in_block and not row.sets_variables
-    }
+    in_blocks = [row for row in still_in(rows) if row.command.context.in_block and not row.sets_variables]
     for row in rows:
-        full = in_blocks.get(row.words)
-        if full and not row.command.context.in_block and (full.section == row.section or full.tool != row.tool):
-            row.leave_out(f"The text only names it, and {full.command.source} gives it in full.")
+        if row.words and not row.command.context.in_block:
+            full = next((other for other in in_blocks if _gives_in_full(other, row)), None)
+            if full:
+                row.leave_out(f"The text only names it, and {full.command.source} gives it in full.")
+
+
+def _gives_in_full(row: DraftRow, mention: DraftRow) -> bool:
+    if row.words == mention.words:
+        return row.section == mention.section or row.tool != mention.tool
+    comes_next = row.block[1] == mention.block[1] + 1 and mention.passage.text.rstrip().endswith(":")
+    return comes_next and row.words[: len(mention.words)] == mention.words and not cues.is_an_aside(row)
 
 
 def _runs_a_shown_file(row: DraftRow) -> bool:

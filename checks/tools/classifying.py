@@ -26,6 +26,7 @@ _ANY_PROGRAM: tuple[tuple[ActionKind, CallRules], ...] = (
 WATCHERS = frozenset(("watch", "entr", "watchexec", "nodemon"))
 _SERVES = CallRules(r"* => (?:serve|server|runserver)")
 _BEFORE_A_TASK = frozenset(("run", "run-script", "r", "task", "xtask", "make", "run-many"))
+_WITHOUT_VERBS = ("make", "gmake", "just", "task")  # In `make run`, that is the task.
 _TAKES_NO_TASK = frozenset(("-C", "-f", "--file", "--directory", "--filter", "-j", "-c", "-p", "--python"))
 _WITHOUT_A_TASK: dict[str, ActionKind] = {"make": "build", "gmake": "build", "ninja": "build", "scons": "build"}
 _WITHOUT_A_TASK |= {"tox": "test", "nox": "test", "rake": "test"}
@@ -118,7 +119,8 @@ def _kinds_of_tasks(invocation: Invocation) -> list[ActionKind]:
     words = invocation.arguments.partition(" -- ")[0].split()
     if invocation.program not in TASK_RUNNERS:
         words = [invocation.program]
-    words = [word for word in operands(words, _TAKES_NO_TASK) if word not in _BEFORE_A_TASK and "=" not in word]
+    verbs = () if invocation.program in _WITHOUT_VERBS else _BEFORE_A_TASK
+    words = [word for word in operands(words, _TAKES_NO_TASK) if word not in verbs and "=" not in word]
     tasks = [name for word in words for name in word.split(",")]
     if not tasks:
         return [_WITHOUT_A_TASK.get(invocation.program, "unknown")]

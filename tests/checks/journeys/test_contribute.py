@@ -326,3 +326,19 @@ def test_a_formatter_alone_checks_the_checkout_only_if_it_compares():
     assert batch_of(contributing("$ cargo fmt --check")).journey == "contribute"
     files = contributing("$ cargo fmt", **{"README.md": doc("$ cargo install widget")})
     assert batch_of(files).journey == "use"
+
+
+@pytest.mark.parametrize(
+    ("parts", "wanted"),
+    [
+        (
+            ["$ pip install -e .", "$ pip install widget[test]\npytest"],
+            ["pip install -e .", "pip install widget[test]"],
+        ),
+        (["## Updating dependencies", "$ go get -u", "## Tests", "$ pytest"], []),
+        (["$ make run  # Start the CLI\nmake deps  # Install", "$ pytest"], ["make deps  # Install"]),
+        (["Make sure `ruff check` passes:", "$ ruff check src", "$ pytest"], ["ruff check src"]),
+    ],
+)
+def test_what_comes_before_the_tests(parts, wanted):
+    assert steps(contributing(*parts, **PYTHON)) == [*wanted, "pytest"]
