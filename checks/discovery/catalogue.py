@@ -23,7 +23,8 @@ _NAMED: dict[DocKind, frozenset[str]] = {
     "contributing": names("""
         contributing contribute contribution contributions contributing-guide development developing develop developer
         developers developer-guide development-guide hacking testing contributors contributor-guide contribution-guide
-        how-to-contribute dev-guide devguide dev-setup development-setup local-development
+        how-to-contribute dev-guide devguide dev-setup development-setup local-development devenv dev-env
+        dev-environment development-environment
     """),
     "install": names("install installation installing build building setup"),
 }

@@ -20,6 +20,7 @@ ADDRESSES_THE_READER = Rules(
     rf"""
     (?:^\W*|[,:;(\u2014\u2013\u2192] *|- |\b(?:then|and|or) ){_ADVERBS}(?:{"|".join(sorted(_VERBS))})\b
     \byou(?:'ll| will)? (?:can|may|must|should|need|want|have to|could|might|just)\b|^\W*to \w+
+    ^\W*(?:unit )?(?:tested|linted|formatted) with\b
     \b(?:can|must|should|may|to) (?:also )?be \w+|\b(?:is|are) (?:run|built|installed|started|executed)\b
     """,
     any_case=True,

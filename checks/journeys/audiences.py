@@ -4,6 +4,7 @@ from checks.journeys import cues
 from checks.journeys.drafts import DraftRow, grouped
 from checks.journeys.library import Library
 from checks.journeys.paths import moves
+from checks.journeys.purposes import SETS_UP
 
 
 def contributors_rows(rows: list[DraftRow], library: Library) -> set[DraftRow]:
@@ -12,6 +13,7 @@ def contributors_rows(rows: list[DraftRow], library: Library) -> set[DraftRow]:
     theirs: set[DraftRow] = set()
     if is_published and rows[0].page not in library.front_pages and not any(row.command.leaves_in for row in rows):
         return theirs  # A users' guide, whose "Testing" is about their own tests.
+    is_published = is_published or _only_shows_the_product_off(rows, library)
     for section in grouped(rows, lambda row: row.section):
         clone = next((index for index, row in enumerate(section) if row.command.leaves_in), None)
         works_here = any(_works_on_a_checkout(row, library) for row in section)
@@ -26,6 +28,13 @@ def contributors_rows(rows: list[DraftRow], library: Library) -> set[DraftRow]:
     if not any(row.is_for("scaffold") for row in rows):
         theirs.update(_set_up_under_any_heading(rows, theirs))
     return {row for row in theirs if not library.installs_the_release(row)}
+
+
+def _only_shows_the_product_off(rows: list[DraftRow], library: Library) -> bool:
+    """A plug-in's README runs `pytest`, sets nothing up, and leaves the install to another page."""
+    if not any(row.is_for("test") for row in rows) or any(row.purposes & SETS_UP or row.tool for row in rows):
+        return False
+    return any(library.installs_the_release(row) for path in library.users_pages for row in library.rows(path))
 
 
 def _works_on_a_checkout(row: DraftRow, library: Library) -> bool:

@@ -40,7 +40,7 @@ def contribute(library: Library, layout: Layout) -> list[DraftRow]:
     if not any(row.is_for("test") for page in pages for row in still_in(page)):
         further = (_read(path, True, library, layouts[path]) for path in further_pages(library) if path not in guides)
         pages += [page for page in further if any(row.purposes & (CHECKS | INSTALLS) for row in still_in(page))]
-    home = _page_to_set_up_from(pages)
+    home = _page_to_set_up_from(pages, library)
     pages.sort(key=lambda page: page is not home)
     set_up = set_up_rows(home)
     for row in set_up:
@@ -107,17 +107,15 @@ def _adds_extras_to_the_checkout(row: DraftRow, rows: Page) -> bool:
     return is_for_tests and any(other.is_for("install-self") for other in still_in(rows[:index]))
 
 
-def _page_to_set_up_from(pages: list[Page]) -> Page:
-    """The first that installs the dependencies on its main path, else one that does so at all, else one that tests."""
+def _page_to_set_up_from(pages: list[Page], library: Library) -> Page:
+    """The first that installs the dependencies on its main path, else one that tests, else one that installs at all."""
 
-    def merit(page: Page) -> tuple[bool, bool, bool]:
+    def merit(page: Page) -> tuple[bool, ...]:
         installs = [row for row in still_in(page) if row.purposes & INSTALLS or row.is_for("configure")]
         installs = [row for row in installs if row.ecosystem not in FETCH_AS_THEY_BUILD]
-        return (
-            any(not cues.is_an_aside(row) for row in installs),
-            bool(plain_rows(page, "test")) and not installs,
-            bool(installs),
-        )
+        installs_on_its_path, tests = not all(map(cues.is_an_aside, installs)), bool(plain_rows(page, "test"))
+        is_a_whole_guide = installs_on_its_path and tests and library.kinds.get(page[0].page) == "contributing"
+        return is_a_whole_guide, installs_on_its_path, tests and not installs, bool(installs)
 
     return max(pages, key=merit, default=[])
 

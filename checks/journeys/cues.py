@@ -1,6 +1,7 @@
 """What a doc's headings and sentences say about whom a step is for."""
 
 from checks.journeys.drafts import DraftRow
+from checks.journeys.purposes import SETS_UP
 from checks.text.rules import Rules
 
 _FOR_OTHERS = Rules(
@@ -32,13 +33,15 @@ _FOR_CONTRIBUTORS = Rules(
     """,
     any_case=True,
 )
+_ONLY_FOR_CONTRIBUTORS = Rules(r"\W*(?:contributing|development|hacking)\W*", any_case=True)
 _FOR_USERS = Rules(r"\b(?:usage|using|examples?|tutorial|features|api|options|cli|recipes|guide)\b", any_case=True)
 _SIDE_HEADING = Rules(
     r"""
     \b(?:docs?|documentation|documenting|website|translat\w+|i18n|locali[sz]\w+|examples?|demos?|playgrounds?|css)\b
     \b(?:bench\w*|profil\w+|performance|debug\w*|coverage|fuzz\w*|saniti[sz]\w+|miri|valgrind|loom|snapshots?)\b
     \b(?:integration|e2e|end.to.end|browser|playwright|acceptance|regression|wasm|webassembly|android|ios|ci|nightly)\b
-    \b(?:optional|advanced|tips|packaging|updating|adding|add an?|new|writing|changelog|changesets?)\b
+    \b(?:optional|advanced|tips|packaging|updating|adding|add an?|writing|changelog|changesets?)\b
+    \bnew\b(?! (?:\w+ )?(?:env|contrib|develop|machine))
     \b(?:regenerat\w+|generating|rarely|not (?:preferred|recommended))\b
     """,
     any_case=True,
@@ -52,21 +55,23 @@ _ONLY_IF_IT_FAILS = Rules(
     """,
     any_case=True,
 )
+_WHY_ONE_CONTRIBUTES = "(?:build|compile|contribute|develop|hack|run the|add a feature|fix a bug|submit|work on|help)"
 _ONLY_IF_WANTED = Rules(
-    r"""
+    rf"""
     \boptional(?:ly)?\b|\bif (?:needed|necessary|required)\b|\bif you have downloaded\b
     \bif (?:your|the|a|this) (?:pr|pull request|changes?|patch|commit)\b
     \b(?:on|with|against) (?:an)?other\b|\b(?:e2e|end.to.end) tests\b|\bof the website\b
     \b(?:if|when|whenever|after) you(?:'ve| have)? (?:also )?(?:chang|modif|add|updat|edit)
-    \b(?:if|when) you (?:also )?(?:want|need|wish|would like)(?! to (?:build|compile|contribute|develop|hack|run the))
+    \b(?:if|when) you (?:also )?(?:want|need|wish|would like)(?! to {_WHY_ONE_CONTRIBUTES})
     \bif you(?:'re| are)? (?:us(?:e|ing)|plan(?:ning)? to use)\b
     \bto (?:build|generate|preview|serve) (?:the )?(?:css|docs|documentation|website|images)\b
     \bto (?:\w+ly )?(?:update|upgrade|regenerate|skip|debug|enable|disable|reset|fix|auto-?fix)\b
-    \b(?:single|specific|individual|particular|subset|just one)\b(?! (?:python )?version)
+    \bfor all platforms\b
     (?<!-)\bonly\b(?! need| require| have to)
     """,
     any_case=True,
 )
+_A_PART = Rules(r"\b(?:single|specific|individual|particular|subset|just one)\b(?! (?:python )?version)", any_case=True)
 _AN_EXAMPLE = Rules(r"\b(?:for example|e\.g)\b", any_case=True)
 _ANOTHER_WAY = Rules(
     r"""
@@ -91,6 +96,8 @@ def heading_for_others(row: DraftRow) -> str | None:
 
 def is_under_a_contributors_heading(row: DraftRow) -> bool:
     """The outermost heading that says anything decides: "Usage / Testing" is about the user's own tests."""
+    if any(map(_ONLY_FOR_CONTRIBUTORS.cover, row.command.context.headings)):
+        return True
     for heading in row.command.context.headings:
         if _FOR_CONTRIBUTORS.occur_in(heading):
             return True
@@ -127,7 +134,8 @@ def is_an_aside(row: DraftRow) -> bool:
 def _is_only_offered(row: DraftRow, words: str) -> bool:
     """Any environment will do, so an example of one is taken."""
     is_an_example = _AN_EXAMPLE.occur_in(words) and not row.is_for("environment", "activate")
-    return (is_an_example or _ONLY_IF_WANTED.occur_in(words)) and "(recommended)" not in words.lower()
+    is_a_part = _A_PART.occur_in(words) and not row.purposes & SETS_UP
+    return (is_an_example or is_a_part or _ONLY_IF_WANTED.occur_in(words)) and "(recommended)" not in words.lower()
 
 
 def is_under_a_side_heading(row: DraftRow) -> bool:

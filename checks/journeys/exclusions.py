@@ -39,6 +39,8 @@ def leave_out_what_cannot_run(rows: list[DraftRow], library: Library) -> None:
             row.leave_out(f"The doc says to skip it. {command.skip_comment}".strip(), "excluded")
         elif row.words[:2] == ("direnv", "allow"):
             row.leave_out("It acts only at a person's next prompt.", "hint")
+        elif row.is_for("activate") and row.code.endswith((".fish", ".csh", ".nu", ".xsh")):
+            row.leave_out("It is for another shell.")
         elif _INSTALLS_A_HOOK.occur_in(row.code):
             row.leave_out(_NOT_A_NEWCOMERS["git"])
         elif row.words == ("deactivate",) and not any(one.is_for("activate") for one in rows[index + 1 :]):

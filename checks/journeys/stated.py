@@ -47,7 +47,8 @@ def take_the_docs_word(rows: list[DraftRow]) -> None:
             if _lists_the_tasks(row, said):
                 row.purposes = frozenset({"help"})
             elif is_the_projects_own(row):
-                done = {purpose for other in section for purpose in other.purposes}
+                near = section if row.command.context.in_block else rows  # A sentence says many things.
+                done = {purpose for other in near for purpose in other.purposes}
                 kind = next(filter(None, map(_stated_by, (*said, row.command.heading))), None)
                 if kind and kind not in done:
                     row.purposes = frozenset({kind})

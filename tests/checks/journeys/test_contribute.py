@@ -342,3 +342,33 @@ def test_a_formatter_alone_checks_the_checkout_only_if_it_compares():
 )
 def test_what_comes_before_the_tests(parts, wanted):
     assert steps(contributing(*parts, **PYTHON)) == [*wanted, "pytest"]
+
+
+def test_the_guide_that_both_installs_and_tests_is_set_up_from():
+    files = contributing("## Trying a pull request", "$ pip install -e .", **PYTHON)
+    files["docs/devenv.md"] = doc("$ python -m venv env\n. env/bin/activate\npip install -e '.[dev]'", "$ pytest")
+    assert steps(files) == ["python -m venv env", ". env/bin/activate", "pip install -e '.[dev]'", "pytest"]
+
+
+def test_development_is_for_contributors_under_any_heading():
+    readme = doc("$ pip install widget", "## Usage", "### Development", "$ make test")
+    assert steps({"README.md": readme, **PYTHON, **MAKE}) == ["make test"]
+
+
+def test_a_plug_ins_readme_runs_its_users_tests():
+    files = {"README.md": doc("$ pytest -n auto"), **PYTHON}
+    assert steps(files, "contribute") == ["pytest -n auto"]
+    assert steps(files | {"docs/index.md": doc("$ pip install widget")}, "contribute") == []
+
+
+def test_a_new_environment_and_each_group_of_dependencies_are_set_up():
+    environment = "$ python -m venv env\n. env/bin/activate\n. env/bin/activate.fish"
+    installs = "$ pip install -e .\n# See pyproject.toml for the individual groups\npip install --group all"
+    taken = steps(contributing("## A new environment", environment, "## Installing", installs, "$ pytest", **PYTHON))
+    assert taken == [
+        "python -m venv env",
+        ". env/bin/activate",
+        "pip install -e .",
+        "pip install --group all",
+        "pytest",
+    ]
