@@ -65,9 +65,13 @@ def _is_an_aim(row: DraftRow, library: Library) -> bool:
     return library.installs_the_release(row) or row.is_for("scaffold", "install", "install-self", *CHECKS)
 
 
-def is_a_use(row: DraftRow, library: Library) -> bool:
-    """A request alone is none: nothing says that the product would answer it."""
-    return _is_an_aim(row, library) or stays_up(row) or (_is_an_example(row, library) and not is_a_client(row))
+def leave_out_requests_to_nobody(rows: list[DraftRow], library: Library) -> None:
+    """A README may show a request to the reader's own server."""
+    for row in still_in(rows):
+        if is_a_client(row):
+            row.leave_out("It asks a server that no step starts.")
+        elif stays_up(row) or _is_an_example(row, library):
+            return
 
 
 def runs_the_product(row: DraftRow, library: Library) -> bool:

@@ -2,7 +2,7 @@
 
 from checks.journeys.audiences import contributors_rows
 from checks.journeys.drafts import DraftRow, still_in, taken
-from checks.journeys.examples import is_a_use, leave_out_what_is_no_example, runs_the_product
+from checks.journeys.examples import leave_out_requests_to_nobody, leave_out_what_is_no_example, runs_the_product
 from checks.journeys.layout import EMPTY_FOLDER, Layout
 from checks.journeys.library import Library
 from checks.journeys.page import (
@@ -32,9 +32,7 @@ def use(library: Library, layout: Layout) -> list[DraftRow]:
         leave_out_what_is_no_example(rows, library)
         _leave_out_what_leads_to_other_installs(rows, library)
         rows = with_the_install_first(rows, library)
-    elif not any(is_a_use(row, library) for row in still_in(rows)):
-        for row in rows:
-            row.leave_out("It neither installs the product nor uses it.")
+    leave_out_requests_to_nobody(rows, library)
     walk(rows, library, layout, "It is one of the doc's steps for a new user.", start=left_in(install))
     _leave_out_work_on_the_readers_project(rows, library)
     return [*install, *rows]
