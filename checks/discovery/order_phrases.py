@@ -40,6 +40,7 @@ SAYS_RUN = Rules(
 SAYS_USE = Rules(
     rf"""
     \b(?<!\bwe )(?:use|prefer|refer to|see|(?:must|should|to|and) pass|checks? pass(?:es)?){_FILLER}
+    \byou (?:may |might |will )?need $
     (?:^\W*|, |\byou can )(?:just|simply|then|first|always|now|finally),? $
     """,
     any_case=True,
@@ -92,6 +93,7 @@ EXPLAINS = Rules(
 )
 SAYS_WHAT_FOR = Rules(
     r"[ ](?:by default runs|to run|will (?:run|install)|you can run) (?:\w+ ){0,3}(?:tests?|dependencies)\b"
+    r"| to (?:\w+/)?test\b"
 )
 OPENS_AN_ORDER = Rules(r"\W*(?:(?:\w+ly, )?use |with |running )?", any_case=True)  # All the words before it.
 IS_THE_SUBJECT = Rules(

@@ -5,7 +5,7 @@ from checks.journeys.drafts import DraftRow, still_in, taken
 from checks.journeys.variants import is_special
 from checks.text.rules import Rules, names
 
-_SIGNS_OF_DOCS = ("docs", "html", "sphinx", "book", "hugo", "jekyll", "preview", "website", "playground", "/test/")
+_SIGNS_OF_A_SITE = ("docs", "html", "sphinx", "book", "hugo", "jekyll", "preview", "website", "playground", "/test/")
 _ABOUT_RUNNING = Rules(
     r"run|start|serv|launch|dev|local|set ?up|install|usage|command|script|app|front.?end|back.?end", any_case=True
 )
@@ -45,4 +45,9 @@ def _serves_a_side_job(server: DraftRow, rows: list[DraftRow]) -> bool:
         return True
     if any(row.block == server.block and row.is_for("test") and is_special(row) for row in rows):
         return True
-    return any(word in f"{server.place} {server.command.text}".lower() for word in _SIGNS_OF_DOCS)
+    return is_for_a_site(server)
+
+
+def is_for_a_site(row: DraftRow) -> bool:
+    """By its text or its folder: the docs, a playground, or an app that only tests use."""
+    return any(word in f"/{row.part}/ {row.command.text}".lower() for word in _SIGNS_OF_A_SITE)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from checks.journeys import cues
-from checks.journeys.apps import server_among
+from checks.journeys.apps import is_for_a_site, server_among
 from checks.journeys.drafts import DraftRow, grouped, still_in, taken
 from checks.journeys.purposes import CHECKS, INSTALLS
 from checks.journeys.stated import is_the_projects_own
@@ -93,7 +93,8 @@ def _take_a_build(pages: list[Page], tests: list[DraftRow]) -> None:
     if any(row.is_for("build") for page in pages for row in taken(page)):
         return
     for page in pages:
-        builds = [row for row in plain_rows(page, "build") if not (tests and _makes_a_distribution(row))]
+        builds = plain_rows(page, "build")
+        builds = [row for row in builds if not (tests and (_makes_a_distribution(row) or is_for_a_site(row)))]
         if builds and (taken(page) or not tests):
             for row in _stages_of_one_build(builds):
                 row.take("It builds this checkout.")

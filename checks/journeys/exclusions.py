@@ -9,7 +9,6 @@ from checks.model.actions import ActionKind
 from checks.model.commands import Hint
 from checks.text.rules import Rules
 
-_INSTALLS_A_HOOK = Rules(r"^\S+ (?:run )?install\w*[-_:]?[Hh]ooks?$")
 _HINTED: dict[Hint, str] = {
     "self-clone": "It is about the clone, for which the checkout stands in.",
     "placeholder": "It has a placeholder, and none is ever filled in.",
@@ -25,6 +24,11 @@ _NOT_A_NEWCOMERS: dict[ActionKind, str] = {
     "watch": "It watches for changes, and never ends.",
     "git": "It is git workflow.",
 }
+_BY_THEIR_TEXT = {
+    "It is for another shell.": Rules(r"/activate\.(?:fish|csh|nu|xsh)$"),
+    "It is git workflow.": Rules(r"^\S+ (?:run )?install\w*[-_:]?[Hh]ooks?$"),
+    "It sets up the reader's coding agent.": Rules(r"^\w+ skills add\b"),
+}
 
 
 def leave_out_what_cannot_run(rows: list[DraftRow], library: Library) -> None:
@@ -39,12 +43,10 @@ def leave_out_what_cannot_run(rows: list[DraftRow], library: Library) -> None:
             row.leave_out(f"The doc says to skip it. {command.skip_comment}".strip(), "excluded")
         elif row.words[:2] == ("direnv", "allow"):
             row.leave_out("It acts only at a person's next prompt.", "hint")
-        elif row.is_for("activate") and row.code.endswith((".fish", ".csh", ".nu", ".xsh")):
-            row.leave_out("It is for another shell.")
-        elif _INSTALLS_A_HOOK.occur_in(row.code):
-            row.leave_out(_NOT_A_NEWCOMERS["git"])
         elif row.words == ("deactivate",) and not any(one.is_for("activate") for one in rows[index + 1 :]):
             row.leave_out("It leaves the environment that the steps run in.")
+        elif reason := next((reason for reason, rules in _BY_THEIR_TEXT.items() if rules.occur_in(row.code)), ""):
+            row.leave_out(reason)
         for hint, reason in _HINTED.items():
             if hint in command.hints:
                 row.leave_out(reason, "hint")

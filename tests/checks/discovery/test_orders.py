@@ -21,6 +21,7 @@ from tests.checks.discovery.docs import rows, texts
         "- [ ] `make a` passes",
         "- **Build:** `make a`",
         "- Type hints must pass `make a`.",
+        "Maybe you need `make a` first.",
         "- Linted with `make a`",
         "Run the whole suite with the `make a` command.",
         "With `make a` you can run all tests.",

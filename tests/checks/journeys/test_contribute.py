@@ -372,3 +372,7 @@ def test_a_new_environment_and_each_group_of_dependencies_are_set_up():
         "pip install --group all",
         "pytest",
     ]
+
+
+def test_a_playground_is_not_built_beside_the_tests():
+    assert steps(contributing("$ make test", "## By hand", "$ make build-playground")) == ["make test"]

@@ -131,3 +131,7 @@ def test_the_install_is_found_beyond_a_readme_that_only_points_elsewhere(page):
 
 def test_a_request_alone_is_no_use_of_the_product():
     assert steps({"README.md": doc("## Logs", "$ curl http://localhost:8080/test")}, "use") == []
+
+
+def test_a_skill_for_a_coding_agent_is_no_use_of_the_product():
+    assert steps({"README.md": doc("$ npx skills add acme/widget")}, "use") == []
