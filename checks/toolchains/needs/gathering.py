@@ -9,7 +9,7 @@ from checks.project.versions import Asked, is_pin, overlaps
 from checks.repository.memory import TextTree
 from checks.toolchains.catalogue import TOOLS
 from checks.toolchains.needs.accounts import account_stated
-from checks.toolchains.needs.choosing import choose
+from checks.toolchains.needs.choosing import Choice, choose
 from checks.toolchains.needs.names import LANGUAGES
 from checks.toolchains.needs.preparation import Preparation
 from checks.toolchains.needs.programs import Use
@@ -93,11 +93,14 @@ class Needs:
         if node := self._tools.get("node"):
             self.add("npm", node.why, node.folder)
 
-    def _provision(self, name: str, need: _Need, steps: Sequence[Stop]) -> Provision:
-        tool = TOOLS[name]
-        docs = [*self._stated, *(asked for asked in self._numbered if self._suits_the_project(asked, need.folder))]
+    def choice(self, name: str) -> Choice:
+        folder = self._tools[name].folder if name in self._tools else "."
+        docs = [*self._stated, *(asked for asked in self._numbered if self._suits_the_project(asked, folder))]
         project = Project(TextTree({})) if name in _NEWEST_BUILDS_ALL and not self.uses_the_checkout else self.project
-        choice = choose(tool, need.folder, project, list(map(_asked, self.wanted)), docs)
+        return choose(TOOLS[name], folder, project, list(map(_asked, self.wanted)), docs)
+
+    def _provision(self, name: str, need: _Need, steps: Sequence[Stop]) -> Provision:
+        tool, choice = TOOLS[name], self.choice(name)
         self.notices += choice.notices
         details = dict(need.details)
         if tool.kind == "service" and not details:

@@ -8,11 +8,13 @@ from checks.project.manifests.facts import Declared
 from checks.project.names import normal, package_in
 from checks.project.project import Project
 from checks.project.targets.package import read_package
+from checks.project.versions import overlaps
 from checks.repository.paths import join
 from checks.toolchains.needs.stops import Stop
 from checks.tools.lookups import FETCHING_WRAPPERS
 
 _REGISTRIES = {"python": "pypi", "node": "npm"}
+_BUNDLES_A_NEWER_PIP = ">=3.13.16"
 _NAMES_A_RELEASE = re.compile(r"(?:==|<|~=|(?<=\w)@\D?)\s*\d|://")
 
 
@@ -27,13 +29,13 @@ class StandIn(NamedTuple):
         return f"{_REGISTRIES[self.package.ecosystem]}:{self.package.name}" + ("" if folder == "." else f"#{folder}")
 
 
-def stand_ins(steps: Sequence[Stop], project: Project) -> Iterator[StandIn]:
+def stand_ins(steps: Sequence[Stop], project: Project, python: str) -> Iterator[StandIn]:
+    """`python` is the version that would be provided, or its range."""
     for stop in steps:
         for ecosystem, requirement in _installed_by_name(stop):
             if package := project.own_package(package_in(requirement), ecosystem):
-                yield StandIn(
-                    package, stop, _obstacle(requirement, package, project) or _pips_obstacle(requirement, stop)
-                )
+                obstacle = _obstacle(requirement, package, project) or _pips_obstacle(requirement, stop, python)
+                yield StandIn(package, stop, obstacle)
 
 
 def _installed_by_name(stop: Stop) -> Iterator[tuple[str, str]]:
@@ -46,10 +48,12 @@ def _installed_by_name(stop: Stop) -> Iterator[tuple[str, str]]:
         yield from ((FETCHING_WRAPPERS[name], call.path) for name in call.wrappers if name in FETCHING_WRAPPERS)
 
 
-def _pips_obstacle(requirement: str, stop: Stop) -> str:
+def _pips_obstacle(requirement: str, stop: Stop, python: str) -> str:
     """Before 26.1, pip can't resolve a package with extras while a constraint points it to a folder."""
     is_by_pip = any(action.tool == "pip" for action in stop.row.command.actions)
-    return "most versions of pip can't take its extras from a checkout" if is_by_pip and "[" in requirement else ""
+    if is_by_pip and "[" in requirement and not overlaps(python, _BUNDLES_A_NEWER_PIP):
+        return f"the pip of Python {python} can't take its extras from a checkout"
+    return ""
 
 
 def _obstacle(requirement: str, package: Declared, project: Project) -> str:

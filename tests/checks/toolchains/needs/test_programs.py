@@ -79,8 +79,9 @@ def test_a_denied_line_stays_denied_and_yields_its_packages():
 @pytest.mark.parametrize(
     ("command", "files", "expected"),
     [
-        ("uv pip install 'Widget[all]'", WIDGET, ("pypi:widget",)),
-        ("pip install widget\npip install 'Widget[all]'", WIDGET, ()),
+        ("pip install 'Widget[all]'", WIDGET, ("pypi:widget",)),
+        ("uv pip install 'Widget[all]'", {**WIDGET, ".python-version": "3.12"}, ("pypi:widget",)),
+        ("pip install widget\npip install 'Widget[all]'", {**WIDGET, ".python-version": "3.12"}, ()),
         ("uvx widget --help", WIDGET, ("pypi:widget",)),
         ("pip install widget==1.0", WIDGET, ()),
         ("pip install other", WIDGET, ()),
