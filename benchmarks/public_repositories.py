@@ -62,9 +62,11 @@ def score_the_run(labels: Labels, report: Document) -> Counter[str]:
     return counts
 
 
-def score(labels: Labels, clones: Path, timeout: str, *, runs: bool) -> Counter[str]:
+def score(labels: Labels, clones: Path, timeout: str | None, *, runs: bool) -> Counter[str]:
     print(labels.repo, flush=True)
-    options = ["--journey", "best", "--timeout", timeout]
+    options = ["--journey", "best"]
+    if timeout:
+        options += ["--timeout", timeout]
     with checked_out(labels.repo, labels.commit, clones) as root:
         plan = countersign(root, "plan", *options)
         show_steps(plan)
@@ -84,7 +86,7 @@ def score(labels: Labels, clones: Path, timeout: str, *, runs: bool) -> Counter[
 def main() -> int:
     parser = arguments(__doc__)
     parser.add_argument("--list", type=Path, default=Path(__file__).with_suffix(".json"))
-    parser.add_argument("--timeout", default="600", help="seconds for each step")
+    parser.add_argument("--timeout", help="seconds for each step, in place of the default")
     args = parser.parse_args()
     listed = [Labels(**entry) for entry in json.loads(args.list.read_text())]
     chosen = [one for one in listed if args.round in (None, str(one.round)) and args.only in one.repo]
