@@ -11,6 +11,7 @@ from checks.toolchains.tool import Tool
 
 _ALL_OF_A_LANGUAGE = {"python": "3", "go": "1", "rust": "1"}  # "Python 3" pins nothing.
 _FIRST_EXACT_GO = [1, 21]  # Before it, go.mod's version was only advice.
+_REFUSE_NEWER_CODE = ("go", "java", "rust")  # So nobody uses a pin that is behind the manifest.
 
 
 class Choice(NamedTuple):
@@ -30,10 +31,9 @@ def choose(tool: Tool, folder: str, project: Project, settings: Sequence[Asked],
         return _unknown(pins[0])
     notices = [f"{one.source}: {_quoted(one)} is no version, and is ignored." for one in required if not one.version]
     notices += _disagreements(tool.name, stated, pins[:1], required)
-    if tool.name == "go":  # It refuses a go.mod that is ahead of it, so an older pin is one that nobody uses.
-        pins = [
-            pin for pin in pins if all(overlaps(pin.version or "", f">={least(one.version or '')}") for one in required)
-        ]
+    if pins and tool.name in _REFUSE_NEWER_CODE and (ahead := _ahead_of(pins[0], required)):
+        notices.append(f"{pins[0].source}: {_quoted(pins[0])} is too old for {ahead.source}, and is ignored.")
+        pins = []
     exact = [asked for asked in required if is_pin(asked.version or "") or tool.name == "go"]
     version = source = ""
     for asked in (*chosen, *pins, *exact, *stated, *required, *_go_series(required)):
@@ -46,6 +46,10 @@ def choose(tool: Tool, folder: str, project: Project, settings: Sequence[Asked],
     if used:
         return Choice(version, source or used.source, used.version or "", tuple(notices))
     return Choice(version, source, notices=tuple(notices))
+
+
+def _ahead_of(pin: Asked, required: Sequence[Asked]) -> Asked | None:
+    return next((one for one in required if not overlaps(pin.version or "", f">={least(one.version or '')}")), None)
 
 
 def _says_something(asked: Asked) -> bool:

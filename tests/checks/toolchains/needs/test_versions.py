@@ -68,6 +68,7 @@ def test_prerequisites_are_read_from_prose(prose, expected):
         ("go test", {"go.mod": "module m\ngo 1.23\n"}, {"go": "1.23"}),
         ("go test", {"go.mod": "module m\ngo 1.23.4\n"}, {"go": ">=1.23.4,==1.23.*"}),
         ("go test", {"go.mod": "module m\ngo 1.23\n", ".tool-versions": "golang 1.18"}, {"go": "1.23"}),
+        ("./mvnw test", {"pom.xml": "<release>11</release>", ".java-version": "1.8"}, {"java": ">=11"}),
         ("go test", {"go.mod": "module m\ngo 1.15\n"}, {"go": ">=1.15"}),
         ("cargo test", {"Cargo.toml": '[package]\nrust-version = "1.70"'}, {"rust": ">=1.70"}),
         ("./mvnw test", {".sdkmanrc": "java=17.0.9-tem\n"}, {"java": "17"}),
