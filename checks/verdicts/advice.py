@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from checks.tools.ecosystems import ECOSYSTEMS
+from checks.tools.ecosystems.containers import CONTAINER_ENGINES
 
 
 @cache
@@ -29,6 +30,8 @@ def known_way(program: str) -> str | None:
 
 
 def how_to_install(program: str, *, clean_room: bool = False) -> str:
+    if clean_room and program in CONTAINER_ENGINES.split():
+        return "A sandboxed run can't reach a container engine. Leave this row out."
     if clean_room:  # It hides whatever the runner has installed.
         return "Have the doc install it or name it as a prerequisite, or list it under `tools` in the settings file."
     way = known_way(program)

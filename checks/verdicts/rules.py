@@ -120,6 +120,7 @@ RULES = (
     on("missing-manifest", paths.missing_manifest),
     on("not-installed", set_up.nothing_installed),
     on("missing-package", libraries.missing_package),
+    on("unlisted", means("unknown", "The index lacks that release. Check the runner's mirror, and then the version.")),
     on("missing-python-module", python_modules.missing_python_module),
     on("missing-node-module", node_modules.missing_node_module),
     on("missing-go-module", libraries.missing_go_module),

@@ -1,5 +1,6 @@
 """Causes that the output doesn't spell out, but the command, the lines behind it and the earlier rows do."""
 
+import posixpath
 import re
 
 from checks.text.rules import names
@@ -59,4 +60,12 @@ def own_check_fails(failure: Failure) -> Verdict | None:
     is_outside = failure.command.purposes & _REACHES_OUT and not failure.command.family
     if not failure.runs_the_projects_own or is_outside or status in (126, 127, None):
         return None
+    if failure.command.screening.needs_network and not failure.command.family and not _names_a_file(failure):
+        return None  # A tool that fetches what it needs may have failed before it came to the project.
     return Verdict("project", f"What it runs exists, and fails with status {status}. Read its output, and fix it.")
+
+
+def _names_a_file(failure: Failure) -> bool:
+    files = {posixpath.basename(path) for path in failure.tree.entries}
+    said = (line for _, line in failure.reported if not line.startswith("[INFO]"))
+    return any(word in files for line in said for word in re.findall(r"[\w-]+(?:\.[\w-]+)+", line))

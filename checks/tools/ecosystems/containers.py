@@ -3,6 +3,8 @@
 from checks.tools.ecosystem import Does, Ecosystem, Says
 from checks.tools.standings import FETCHING, installs
 
+CONTAINER_ENGINES = "docker docker-compose podman"
+
 COMMANDS = (
     Does("publish", "docker push widget", "docker podman helm", "push"),
     Does("container", "docker compose up", "docker podman docker-compose podman-compose buildah nerdctl vagrant act"),
@@ -35,7 +37,7 @@ CONTAINERS = Ecosystem(
         "docker": "-H --host -c --context --config -l --log-level -f --file -p --project-name --profile --env-file",
         "docker-compose": "-f --file -p --project-name --profile --env-file",
     },
-    how_to_get={"docker docker-compose podman": "a container engine, though the sandbox keeps its socket out of reach"},
+    how_to_get={CONTAINER_ENGINES: "a container engine, though the sandbox keeps its socket out of reach"},
     well_known="act ansible ansible-galaxy ansible-playbook argocd aws az buildah cdk dagger docker docker-compose "
     "doctl earthly eksctl flux fly flyctl gcloud gsutil helm heroku istioctl k3d kind ko kubeadm "
     "kubebuilder kubectl kustomize minikube molecule nerdctl oc operator-sdk packer podman podman-compose "

@@ -88,6 +88,8 @@ ERRORS = (
         '[ERROR] Unknown lifecycle phase "tests".',
         "task",
     ),
+    Says("wrong-version", "^Unrecognized (?:VM )?option", "Unrecognized option: --add-exports", "JDK"),
+    Says("unlisted", r"Could not find artifact \S+(?<!-SNAPSHOT) in ", "Could not find artifact a:b:jar:1 in central"),
     Says("missing-manifest", "there is no POM in this", "but there is no POM in this directory", "pom.xml"),
     Says(
         "compile-error",

@@ -7,6 +7,8 @@ from checks.model.commands import Command
 from checks.project.manifests.facts import Declared
 from checks.repository.paths import join
 from checks.text.rules import names
+from checks.tools.ecosystems.go import GO
+from checks.tools.lookups import ecosystem_of
 from checks.verdicts.advice import known_way
 from checks.verdicts.earlier import defines, installs, left_out, missed, missed_step, passed_step, rows_before, takes
 from checks.verdicts.edits import reword
@@ -107,7 +109,9 @@ def program_verdict(failure: Failure, name: str) -> Verdict:
             return Verdict("project", advice)
         edit = reword(failure.command, name, f"./{script}") if script and failure.folder == "." else None
         return Verdict("doc", advice, edit=edit)
-    return _not_in_the_docs_virtualenv(failure, name) or _outside_tool(failure, name)
+    return (
+        _not_in_the_docs_virtualenv(failure, name) or _from_a_go_module(failure, name) or _outside_tool(failure, name)
+    )
 
 
 def _installed_off_the_path(failure: Failure, name: str) -> Verdict | None:
@@ -154,6 +158,17 @@ def _not_in_the_docs_virtualenv(failure: Failure, name: str) -> Verdict | None:
     if any(installs(row.command, name) for row in failure.context.batch.rows):
         return None
     return Verdict("doc", f"{done.name} doesn't install `{name}` in the doc's virtualenv. Add `pip install {name}`.")
+
+
+def _from_a_go_module(failure: Failure, name: str) -> Verdict | None:
+    """Go builds no program of a module that it requires. Only Go's own tools count: `docker` is a library too."""
+    module = re.search(rf"(?m)(\S+/{re.escape(name)}(?:/v\d+)?) v\S+$", failure.text("go.mod"))
+    if not module or ecosystem_of(name) is not GO or is_a_prerequisite(failure, name):
+        return None
+    if any(installs(row.command, name) for row in failure.context.batch.rows):
+        return None
+    advice = f"go.mod requires `{module[1]}`, but the documented set-up doesn't install `{name}`. Add its `go install`."
+    return Verdict("doc", advice)
 
 
 def _outside_tool(failure: Failure, name: str) -> Verdict:

@@ -35,6 +35,7 @@ REFUSED = fails("curl localhost:8000", "curl: (7) Failed to connect to localhost
 LEFT_OUT = {"skip": "left-out", "reason": "It is for another task."}
 TELEMETRY = {"refused_hosts": ("stats.example.com:443",)}
 UNREACHED = {"unreached_hosts": ("example.com",)}
+GO_MOD = {"go.mod": "require (\n\tgithub.com/onsi/ginkgo/v2 v2.1.0\n\tgithub.com/docker/docker v1.0.0\n)\n"}
 ELEVENTY = """[11ty] Eleventy Error (CLI):
 [11ty] 1. Error in your Eleventy config file 'eleventy.config.js'. (via EleventyConfigError)
 [11ty] Original error stack trace: Error: no posts
@@ -65,7 +66,7 @@ BY_THEIR_SIGNS = {
     "project": "windows-line-endings compile-error stale-lock unresolvable broken-build-file lint-findings "
     "exception crash traceback not-posix",
     "doc": "no-tests not-installed",
-    "unknown": "too-slow",
+    "unknown": "too-slow unlisted",
 }
 EXAMPLES = [
     ("sandbox-limit", "environment", {}, fails("make", limit="2 GB of disk")),
@@ -123,6 +124,10 @@ EXAMPLES = [
     ("unreached-host", "environment", {}, fails("yarn", "RequestError: Bad response", **UNREACHED)),
     ("tests-fail", "project", {}, fails("pytest", WRONG_SUM, **UNREACHED)),
     ("no-sign", "unknown", {}, fails("yarn", "YN0001: OddError: x\n    at f (/tools/yarn/bin/yarn.js:1:2)")),
+    ("no-sign", "unknown", {"pom.xml": ""}, fails("mvn verify", "[INFO] from pom.xml\n[ERROR] Plugin broke")),
+    ("own-check-fails", "project", {"src/A.java": ""}, fails("mvn verify", "[ERROR] Bad style in src/A.java")),
+    ("missing-program", "doc", GO_MOD, fails("ginkgo -r", not_found("ginkgo"), 127)),
+    ("missing-program", "environment", GO_MOD, fails("docker ps", not_found("docker"), 127)),
     ("wrong-interpreter", "doc", {"a.py": "import os"}, fails("bash a.py", "a.py: line 1: import: command not found")),
     ("wrong-interpreter", "doc", {"a": "#!/usr/bin/env node"}, fails("python a", traceback("SyntaxError: x", "a"))),
     ("not-posix", "doc", {"a.sh": "#!/bin/bash\nlet a=1"}, fails("cat a.sh | sh", "sh: 2: let: not found", 127)),
@@ -364,3 +369,8 @@ def test_a_tool_given_to_a_package_manager_as_its_command_gets_the_wrapper():
 def test_the_complaint_is_the_evidence_and_not_the_usage_under_it():
     step = fails("uv format .", "error: unexpected argument '.' found\nUsage: uv format [OPTIONS]", 2)
     assert last_result({}, step).evidence == "error: unexpected argument '.' found"
+
+
+def test_a_clean_room_does_not_suggest_providing_docker():
+    result = last_result({}, fails("docker ps", not_found("docker"), 127), provides=(Provision("go"),))
+    assert result.next_step.endswith("container engine. Leave this row out.")
