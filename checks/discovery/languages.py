@@ -79,6 +79,8 @@ def is_code(path: str) -> bool:
 def can_be(label: str, path: str) -> bool:
     """Whether a block with this label can be that file. People label data loosely, and code seldom."""
     language = language_of_file(path)
+    if (label, path.rpartition(".")[2]) in (("cjs", "mjs"), ("mjs", "cjs"), ("mjs", "js")):
+        return False
     if label in UNSPECIFIC_LABELS or label == "diff" or language == language_of_label(label):
         return True
     if not language:

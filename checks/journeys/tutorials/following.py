@@ -11,9 +11,10 @@ from checks.journeys.paths import moves
 from checks.journeys.tutorials.doubts import Doubts
 from checks.journeys.tutorials.examples import Examples
 from checks.journeys.tutorials.files import ReadersFiles
-from checks.journeys.tutorials.listings import Bookmarks
+from checks.journeys.tutorials.listings import Bookmarks, Listing
 from checks.journeys.tutorials.losses import Losses
 from checks.journeys.tutorials.non_steps import leave_out_non_steps
+from checks.journeys.tutorials.operands import inputs_of
 from checks.journeys.tutorials.placing import Placing
 from checks.journeys.tutorials.promises import Recaps, promised_by, should_fail
 from checks.journeys.tutorials.saving import Saving
@@ -59,6 +60,7 @@ class _Reader:
         stretch = self.bookmarks.up_to(row)
         self.examples.note_words(stretch.words)
         listings = [one for one in stretch.listings if not self.skims or one.is_beside(row) or one.holds_variables]
+        listings += self._given_late(row, listings)
         self.saving.before(row, listings, self.serving.programs_asked_by(row))
         gives_a_file = self.examples.only_shows_a_file(row, later)
         if gives_a_file:
@@ -100,6 +102,13 @@ class _Reader:
         if self.files.texts and row.command.can_be_ticked:
             row.place = row.next_place = self.place
             self._warn(row, files_used(row, self.files) & self.files.texts.keys())
+
+    def _given_late(self, row: DraftRow, above: list[Listing]) -> list[Listing]:
+        """The script that the row runs, if the page gives it only below."""
+        scripts = [self.files.layout.resolve(row.place, operand.path) for operand in inputs_of(row) if operand.is_run]
+        if not scripts or any(map(self.files.has, scripts)) or any(listing.naming for listing in above):
+            return []
+        return self.bookmarks.just_below(row)
 
     def _is_in_doubt(self, row: DraftRow, used: set[str]) -> bool:
         behind_it = used.union(self.serving.served) if is_a_client(row) else used

@@ -68,6 +68,16 @@ class Bookmarks:
         end = next((one.context.passage for one in later if one.context.in_block), len(page.passages))
         return page.passages[index + 1 : end]
 
+    def just_below(self, row: DraftRow) -> list[Listing]:
+        """A page may give a command first, and then the file that it names."""
+        page, index = self._pages.read(row.page), row.block[1] + 1
+        if index == len(page.passages) or not self._is_on_the_way(page, index):
+            return []
+        typed = [word.removeprefix("./") for word in row.words]
+        return [
+            one for one in _listings(page, [index]) if one.naming and one.naming.path in typed and one.is_beside(row)
+        ]
+
     def _is_on_the_way(self, page: Page, index: int) -> bool:
         passage = page.passages[index]
         others = [tab for tab in passage.tabs if (page.path, tab) not in self._taken_tabs]

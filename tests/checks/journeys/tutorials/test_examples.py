@@ -364,3 +364,13 @@ def test_a_guide_borrows_the_module_that_its_first_page_makes():
     files = {"README.md": sh("go get example.com/acme/widget")}
     files["docs/index.md"] = sh("go mod init shop\ngo get example.com/acme/widget")
     assert guide(code("package main\nfunc main() {}", "go") + sh("go run ."), files)[0] == "go mod init shop"
+
+
+def test_a_script_may_be_given_just_below_the_command_that_runs_it():
+    [row] = rows_of(code("run(spec)") + sh("python a.py") + code("# a.py\nrun(1)"))
+    assert writes(row) == [("a.py", ">", "# a.py\nrun(1)")]
+
+
+def test_of_two_kinds_of_module_a_file_gets_its_own():
+    page = code("require('a')", "cjs") + code("import 'a'\nb()", "mjs") + sh("node a.js\nnode a.mjs")
+    assert [file[2][:6] for row in rows_of(page) for file in writes(row)] == ["requir", "import"]
