@@ -9,7 +9,7 @@ alternatives, and `never` are rows to leave out. A row in `exclude` is not run.
 
 `--list benchmarks/public_verdicts.json --run` scores verdicts. There, `outcome` is what a newcomer would find in the
 checkout, and `causes` gives the true blame of each row that fails by itself. A repository without an outcome is counted
-apart: it has no steps for contributors, or needs a host that was out of reach when it was labelled.
+apart: it needs a host or a package that was out of reach when it was labelled.
 """
 
 import json
