@@ -7,7 +7,13 @@ from checks.journeys.apps import is_for_a_site, server_among
 from checks.journeys.drafts import DraftRow, grouped, still_in, taken
 from checks.journeys.purposes import CHECKS, INSTALLS
 from checks.journeys.stated import is_the_projects_own
-from checks.journeys.variants import drives_a_running_app, earlier_form, is_a_special_suite, is_special
+from checks.journeys.variants import (
+    accepts_any_result,
+    drives_a_running_app,
+    earlier_form,
+    is_a_special_suite,
+    is_special,
+)
 from checks.model.actions import ActionKind
 from checks.tools.lookups import TASK_RUNNERS
 
@@ -67,7 +73,7 @@ def _take_tests(pages: list[Page]) -> list[DraftRow]:
 
 def _is_meant_as_a_test(row: DraftRow) -> bool:
     """Under "Compiling the CSS", `mvn package` runs the tests only in passing."""
-    if cues.is_a_measurement(row) or drives_a_running_app(row):
+    if cues.is_a_measurement(row) or drives_a_running_app(row) or accepts_any_result(row):
         return False
     if not cues.is_under_a_side_heading(row):
         return True

@@ -42,7 +42,7 @@ def _goes_back_into_the_clone(row: DraftRow, layout: Layout) -> bool:
 def _goes_to_the_authors_clone(row: DraftRow, layout: Layout) -> bool:
     """As `cd $GOPATH/src/example.com/widget` does."""
     target = row.code.removeprefix("cd ").strip("\"'/")
-    is_far_away = row.code.startswith("cd ") and not row.called[1:] and target.startswith(("~/", "$"))
+    is_far_away = row.code.startswith("cd ") and not row.called[1:] and target.startswith(("~", "$"))
     is_named_so = posixpath.basename(target).removesuffix("-clone") == layout.repo
     return is_far_away and is_named_so and layout.resolve(layout.root, target) != layout.root
 

@@ -27,6 +27,7 @@ _NOT_A_NEWCOMERS: dict[ActionKind, str] = {
 _BY_THEIR_TEXT = {
     "It is for another shell.": Rules(r"/activate\.(?:fish|csh|nu|xsh)$"),
     "It is git workflow.": Rules(r"^\S+ (?:run )?install\w*[-_:]?[Hh]ooks?$"),
+    "It opens an editor.": Rules(r"^(?:code|cursor|idea|subl|zed) \.$"),
     "It sets up the reader's coding agent.": Rules(r"^\w+ skills add\b"),
 }
 

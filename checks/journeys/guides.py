@@ -33,6 +33,7 @@ def contributors_pages(library: Library) -> dict[str, bool]:
     building = [path for path, kind in library.kinds.items() if kind == "install" and library.is_central(path)]
     building = [path for path in building if "tutorial" not in path]  # There, readers install their own project.
     linked = [target for path in (*guides[:3], *readme) for target in library.linked_from(path, _ABOUT_CONTRIBUTING)]
+    linked = [path for path in linked if library.kinds[path] != "contributing" or library.home_of(path) == "."]
     pages = dict.fromkeys(guides[:3], True)
     folder = filter(library.is_central, _in_a_contributors_folder(library))
     starts = [path for path in folder if _A_GUIDES_START.occur_in(name_of(path))]

@@ -197,5 +197,6 @@ class _Walk:
             if moves(other):
                 break
             if other.tool and other.is_for("install", "build", "test", "lint", "serve", "unknown"):
-                found += self.layout.has_a_file_for(place, other.ecosystem, other.tool) or is_unknown
+                may_be_made_there = is_unknown and (self.carries or other.ecosystem not in ("python", "node"))
+                found += self.layout.has_a_file_for(place, other.ecosystem, other.tool) or may_be_made_there
         return found

@@ -7,6 +7,7 @@ from checks.journeys.variants import earlier_form
 from checks.text.rules import Rules, names
 
 _FOR_THE_DOCS, _FOR_MORE = Rules(r"\bdocs?\b"), Rules(r"dev|test|\ball\b|--no-| -r .* -r ")
+_SITES = names("doc docs website site www")
 _BUILDERS = names("make gmake cmake ninja meson cargo go mage")
 
 
@@ -37,7 +38,8 @@ def leave_out_set_up_for_nothing(set_up: list[DraftRow], pages: list[list[DraftR
     for row in set_up:
         page = next(page for page in pages if row in page)
         is_needless = need_no_install or row.ecosystem in FETCH_AS_THEY_BUILD
-        if (is_needless and cues.is_an_aside(row)) or _comes_too_late(row, page, set_up):
+        is_for_the_site = row.part in _SITES and bool(checks) and all(check.part != row.part for check in checks)
+        if (is_needless and cues.is_an_aside(row)) or is_for_the_site or _comes_too_late(row, page, set_up):
             row.leave_out("It sets up for steps that this journey doesn't take.")
 
 
@@ -79,6 +81,8 @@ def installs_what_was_built(row: DraftRow, page: list[DraftRow]) -> bool:
     if behind & {"install", "install-published", "environment"}:
         return False
     before = (other for other in page[: page.index(row)] if other.section == row.section)
+    if row.purposes == {"install-self"}:
+        return True
     return "build" in behind or any(other.is_for("build", "configure") for other in before)
 
 

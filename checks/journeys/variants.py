@@ -8,6 +8,7 @@ from checks.journeys.purposes import CHECKS
 from checks.text.rules import Rules
 
 _DRIVES_A_RUNNING_APP = Rules(r"playwright|cypress|selenium|postman|newman|gatling")
+_RECORDS_SNAPSHOTS = Rules(r"snap\w*.update|update.?snap|test.update\b|--accept\b", any_case=True)
 _A_SPECIAL_SUITE = Rules(r"""
     e2e|end.to.end|integration|browser|acceptance|[-:]ui\b|slow|stress|doctest
     cov(?:er(?:age)?)?\b|debug|nightly|miri|--cfg\b|--target\b|--open\b|audit|vuln|devbox|^javac[ ]
@@ -64,6 +65,11 @@ def is_special(row: DraftRow) -> bool:
 def is_a_special_suite(row: DraftRow) -> bool:
     needs_a_browser = row.is_for("test") and cues.needs_a_browser(row)
     return needs_a_browser or drives_a_running_app(row) or _A_SPECIAL_SUITE.occur_in(row.code)
+
+
+def accepts_any_result(row: DraftRow) -> bool:
+    """It records what the tests give as what they should give."""
+    return _RECORDS_SNAPSHOTS.occur_in(row.code)
 
 
 def drives_a_running_app(row: DraftRow) -> bool:

@@ -24,7 +24,7 @@ COMMANDS = (
     ),
     Does("install", "pip install -e lib", "pip uv", r"(?:pip )?install (?:.* )?(?:-e|--editable)", also="install-self"),
     Does(
-        "install", "uv pip install --group dev", "pip uv", r"(?:pip )?install (?:.* )?(?:-r|--group|--requirement)\S*"
+        "install", "uv pip install --group dev", "pip uv", r"(?:pip )?install (?:.* )?(?:-U?r|--group|--requirement)\S*"
     ),
     Does("install", "flit install", "flit", "install", also="install-self"),
     Does("install", "python setup.py install", "python", r"setup\.py install", also="install-self"),
@@ -91,7 +91,7 @@ COMMANDS = (
     Does("configure", "uv lock", f"uv {_PROJECTS}", "lock|config|export|update"),
     Does("clean", "pip uninstall widget", "pip pipx", "uninstall"),
     Does("inspect", "pip list", "pip", "list|show|freeze|check"),
-    Does("install", "tox -e dev", "tox nox", r"(?:r |run )?-[es] ?dev(?:env)?$|devenv"),
+    Does("install", "tox -e dev", "tox nox", r"(?:r |run )?-[es] ?dev(?:env)?$|devenv|.* --devenv"),
     pinned(BY_ITS_NAME, "tox -e lint", "tox nox"),
     pinned(BY_ITS_NAME, "invoke test", "invoke poe pdm hatch pixi", USUAL_TASK),
 )

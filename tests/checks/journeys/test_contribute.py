@@ -376,3 +376,22 @@ def test_a_new_environment_and_each_group_of_dependencies_are_set_up():
 
 def test_a_playground_is_not_built_beside_the_tests():
     assert steps(contributing("$ make test", "## By hand", "$ make build-playground")) == ["make test"]
+
+
+@pytest.mark.parametrize(
+    ("parts", "wanted"),
+    [
+        (["$ make deps\ncode .\nmake test"], ["make deps", "make test"]),
+        (["$ make lint", "$ make test-snapshot-update"], ["make lint"]),
+        (["$ pip install -Ur needs.txt", "## Tests", "$ pytest"], ["pip install -Ur needs.txt", "pytest"]),
+        (["$ make test", "## The site", "$ cd website\nnpm install"], ["make test"]),
+        (["See [the core's guide](core/CONTRIBUTING.md).", "$ UPDATE=1 make test"], ["UPDATE=1 make test"]),
+        (
+            ["$ mkdir ~/envs && cd ~/envs", "$ invoke setup", "$ pytest"],
+            ["mkdir ~/envs && cd ~/envs", ".$ invoke setup"],
+        ),
+    ],
+)
+def test_side_jobs_and_parts_leave_the_main_path_alone(parts, wanted):
+    others = {"needs.txt": "", "tasks.py": "", "website/package.json": PACKAGE, "core/CONTRIBUTING.md": doc("$ pytest")}
+    assert steps(contributing(*parts, **PYTHON, **others))[:2] == wanted
