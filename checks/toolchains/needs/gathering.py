@@ -15,8 +15,6 @@ from checks.toolchains.needs.preparation import Preparation
 from checks.toolchains.needs.programs import Use
 from checks.toolchains.needs.stops import Stop
 
-_NEWEST_BUILDS_ALL = ("go", "rust")  # A published release may need a newer one than the checkout pins.
-
 
 @dataclass(eq=False, repr=False)
 class _Need:
@@ -30,7 +28,7 @@ class _Need:
 class Needs:
     project: Project
     wanted: Sequence[Provision]
-    uses_the_checkout: bool = True
+    uses_the_checkout: bool = True  # If not, its pins don't bind the reader. A release still names its Pythons.
     notices: list[str] = field(default_factory=list)
     _tools: dict[str, _Need] = field(default_factory=dict)
     _packages: dict[str, Provision] = field(default_factory=dict)
@@ -96,7 +94,7 @@ class Needs:
     def choice(self, name: str) -> Choice:
         folder = self._tools[name].folder if name in self._tools else "."
         docs = [*self._stated, *(asked for asked in self._numbered if self._suits_the_project(asked, folder))]
-        project = Project(TextTree({})) if name in _NEWEST_BUILDS_ALL and not self.uses_the_checkout else self.project
+        project = Project(TextTree({})) if name != "python" and not self.uses_the_checkout else self.project
         return choose(TOOLS[name], folder, project, list(map(_asked, self.wanted)), docs)
 
     def _provision(self, name: str, need: _Need, steps: Sequence[Stop]) -> Provision:

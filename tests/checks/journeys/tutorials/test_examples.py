@@ -374,3 +374,8 @@ def test_a_script_may_be_given_just_below_the_command_that_runs_it():
 def test_of_two_kinds_of_module_a_file_gets_its_own():
     page = code("require('a')", "cjs") + code("import 'a'\nb()", "mjs") + sh("node a.js\nnode a.mjs")
     assert [file[2][:6] for row in rows_of(page) for file in writes(row)] == ["requir", "import"]
+
+
+def test_the_node_that_builds_a_docs_site_is_not_its_readers():
+    [journey] = planned(sh("npm init -y\nnpm install gadget"), {".nvmrc": "23"}, "docs/guide.md").journeys
+    assert next(one.version for one in journey.provides if one.name == "node") == ""
