@@ -1,5 +1,7 @@
 """A script or a task that no rule knows does what the doc says that it does."""
 
+from collections import Counter
+
 from checks.journeys.drafts import DraftRow, grouped
 from checks.journeys.purposes import RUNNERS
 from checks.model.actions import ActionKind
@@ -40,18 +42,22 @@ _SAYS: dict[ActionKind, Rules] = {
 
 def take_the_docs_word(rows: list[DraftRow]) -> None:
     """By what is said of the row alone, else of its block, else by the heading of a section that says no more."""
+    on_the_page = {purpose for row in rows for purpose in row.purposes}
+    commands_in = Counter(row.block for row in rows if not row.is_for("prepare"))
     for section in grouped(rows, lambda row: row.section):
+        in_the_section = {purpose for row in section for purpose in row.purposes}
         for row in section:
-            block = [other for other in section if other.block == row.block and not other.is_for("prepare")]
-            said = [row.remark, row.lead] if block == [row] and row.command.context.in_block else [row.remark]
+            in_block = row.command.context.in_block
+            said = [row.remark, row.lead] if in_block and commands_in[row.block] == 1 else [row.remark]
             if _lists_the_tasks(row, said):
                 row.purposes = frozenset({"help"})
             elif is_the_projects_own(row):
-                near = section if row.command.context.in_block else rows  # A sentence says many things.
-                done = {purpose for other in near for purpose in other.purposes}
                 kind = next(filter(None, map(_stated_by, (*said, row.command.heading))), None)
+                done = in_the_section if in_block else on_the_page  # A sentence says many things.
                 if kind and kind not in done:
                     row.purposes = frozenset({kind})
+                    in_the_section.add(kind)
+                    on_the_page.add(kind)
 
 
 def _lists_the_tasks(row: DraftRow, said: list[str]) -> bool:
