@@ -7,6 +7,7 @@ the status of every job, and `pkill -f` finds no command text in its arguments.
 import os
 import posixpath
 import re
+import shlex
 import signal
 import time
 from collections.abc import Mapping
@@ -20,7 +21,6 @@ from checks.execution.places import Places
 from checks.execution.streams import Reader
 from checks.model.rows import Row
 from checks.model.steps import Step
-from checks.shell.calls import calls
 
 _MAX_FACT_BYTES = 2**20
 _LOOK_SECONDS = 60
@@ -171,8 +171,10 @@ class Shell:
 
 def _last_word(text: str) -> str:
     """As it was typed, which is all that `mkdir shop` and then `cd $_` need."""
-    words = [word for call in calls(text) for word in call.args]
-    return words[-1] if words else ""
+    try:
+        return shlex.split(text, comments=True)[-1]
+    except (ValueError, IndexError):
+        return ""
 
 
 def _ignore(output: bytes) -> None:
