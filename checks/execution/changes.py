@@ -23,13 +23,14 @@ class Tracked:
     hash_name: str = "sha1"
 
 
-def tracked_files(root: Path, env: Mapping[str, str]) -> Tracked:
+def tracked_files(root: Path, env: Mapping[str, str], *, is_pristine: bool = False) -> Tracked:
+    """Git would read every file again to see that a checkout it has only just made is pristine."""
     contents = {}
     for record in records(git(root, "ls-files", "-z", "--stage", env=env)):
         facts, path = record.split("\t", 1)
         if not facts.startswith("160000"):
             contents[path] = facts.rpartition(" ")[0]
-    modified = git(root, "ls-files", "-z", "--modified", env=env, timeout=SLOW_SECONDS)
+    modified = b"" if is_pristine else git(root, "ls-files", "-z", "--modified", env=env, timeout=SLOW_SECONDS)
     converted = git(root, "ls-files", "-z", "--", ":(attr:eol=crlf)", ":(attr:filter=lfs)", ":(attr:ident)", env=env)
     is_sha256 = len(next(iter(contents.values()), "")) > 64
     return Tracked(contents, frozenset(records(modified + converted)), "sha256" if is_sha256 else "sha1")

@@ -8,6 +8,7 @@ import stat
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from checks.execution.history import PLAIN, SLOW_SECONDS, copy_history, git_folder, refs_of, use_lfs
 from checks.repository.git import ask, git, records
@@ -17,8 +18,12 @@ _MOST_COPIED = 5000
 _SUBMODULE = "160000"
 
 
-def copy_checkout(source: Path, root: Path) -> bool:
-    """Returns whether every submodule was there to copy."""
+class Copied(NamedTuple):
+    is_whole: bool  # Every submodule was there to copy.
+    is_pristine: bool  # Git wrote every tracked file.
+
+
+def copy_checkout(source: Path, root: Path) -> Copied:
     head = ask(source, "symbolic-ref", "--quiet", "HEAD") or ask(source, "rev-parse", "HEAD") or "refs/heads/main"
     refs = refs_of(source, "refs/heads", "refs/tags", "refs/remotes")
     copy_history(source, root, refs, head, ask(source, "config", "--get", "remote.origin.url") or "")
@@ -33,7 +38,7 @@ def copy_checkout(source: Path, root: Path) -> bool:
     whole = _copy_files(source, root, [*changed, *(path.rstrip("/") for path in others)])
     if changed:
         git(root, "update-index", "-q", "--unmerged", "--refresh", env=PLAIN, timeout=SLOW_SECONDS)
-    return whole
+    return Copied(whole, is_pristine=not changed)
 
 
 def is_checkout(folder: Path) -> bool:
@@ -73,7 +78,7 @@ def _copy_files(source: Path, root: Path, paths: Iterable[str]) -> bool:
         if not enter(posixpath.dirname(path)):
             continue
         if stat.S_ISDIR(mode) and enter(path):
-            whole &= is_checkout(source / path) and copy_checkout(source / path, root / path)
+            whole &= is_checkout(source / path) and copy_checkout(source / path, root / path).is_whole
         elif stat.S_ISREG(mode) or stat.S_ISLNK(mode):
             with contextlib.suppress(FileNotFoundError):  # An editor's file that came and went.
                 shutil.copy2(f"{source}/{path}", f"{root}/{path}", follow_symlinks=False)

@@ -39,8 +39,8 @@ def copy_of_checkout(root: Path, name: str) -> Iterator[Workspace]:
     """The tracked and unignored files as they are on disk, with the index and the history."""
     with _places(name) as places:
         with explaining_file_errors():
-            whole = copy_checkout(root, places.root)
-            tracked = tracked_files(places.root, PLAIN)
+            whole, is_pristine = copy_checkout(root, places.root)
+            tracked = tracked_files(places.root, PLAIN, is_pristine=is_pristine)
         yield Workspace(places, tracked, root.resolve(), submodules_fetched=whole, lfs_fetched=has_lfs_files(root))
 
 
@@ -71,7 +71,7 @@ def checkout_of_commit(
             clone_commit(mirror, places.root, commit, branch, origin)
             if extras:
                 extras.fetch(places.root, origin)
-            tracked = tracked_files(places.root, PLAIN)
+            tracked = tracked_files(places.root, PLAIN, is_pristine=True)
         submodules, lfs = (extras.submodules, extras.lfs) if extras else (False, False)
         yield Workspace(places, tracked, mirror.resolve(), submodules_fetched=submodules, lfs_fetched=lfs)
 
