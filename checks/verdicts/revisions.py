@@ -78,7 +78,10 @@ def saved_example(failure: Failure, verdict: Verdict) -> Verdict | None:
     """Code that the doc has its reader save is the doc's, unless the project crashes under it."""
     if verdict.blame not in ("project", "unknown") or verdict.rule in ("timeout", "too-slow") or not failure.saved:
         return None
-    whose = [owner for owner in owners(failure) if owner != "dependency"]
+    stack = owners(failure)
+    whose = [owner for owner in stack if owner != "dependency"]
+    if stack and not whose and not any(posixpath.basename(path) in verdict.evidence for path in failure.saved):
+        return None  # A tool crashed, and nothing shows that the example made it.
     named = [path for path in failure.saved if _is_named(failure, verdict, path)]
     if not named and "doc" not in whose:
         return None

@@ -270,6 +270,12 @@ EXAMPLES = [
     ),
     ("saved-example", "doc", LIBRARY, demo(raises="ImportError: cannot import name 'tidy_up' from 'widget'")),
     ("saved-example", "doc", LIBRARY, demo(raises="ModuleNotFoundError: No module named 'requests'")),
+    (
+        "traceback",
+        "unknown",
+        LIBRARY,
+        fails("bundler demo.py", through("/env/site-packages/bundler.py", raises="KeyError: 1")).with_row(step=SAVES),
+    ),
     ("traceback", "project", LIBRARY, demo("/work/widget/widget.py", raises="NameError: name 'txt' is not defined")),
     (
         "same-cause",
