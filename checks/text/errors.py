@@ -11,7 +11,7 @@ _REPORTS = Rules(r"""
     (?i::.* (?:not found|permission denied|no such file or directory|is required)\W*$)
     \bexit(?:ed with)? (?:status|code) [1-9]
 """)
-_TALLY = re.compile(r"\b[1-9]\d* (?:failed|failing|errors?)\b")
+_TALLY = re.compile(r"\b[1-9]\d* (?:failed|failing|errors?)\b|\bcollected 0 items\b")  # Which fails pytest.
 
 
 def error_lines(output: str) -> list[str]:

@@ -15,6 +15,7 @@ _VAGUE = names("""
     crash thrown-in-own-code usage own-check-fails tests-fail compile-error never-listened
 """)
 _FROM_ANY_GAP = names("own-check-fails wrong-arguments usage traceback exception thrown-in-own-code missing-path")
+_A_SAMPLE = re.compile(r" (?:\./)?((?:examples?|samples?|demos?)/\S*)")
 _LEAVE_NOTHING = names("test lint format docs benchmark inspect help git publish clean watch")
 
 
@@ -72,6 +73,25 @@ def after_a_gap_in_its_block(failure: Failure, verdict: Verdict) -> Verdict | No
         if row.row.skip and not row.command.purposes <= _LEAVE_NOTHING:
             return row.verdict("what may come from")
     return None
+
+
+def findings_in_a_sample(failure: Failure, verdict: Verdict) -> Verdict | None:
+    """A project that makes a checker keeps faulty samples to show it off."""
+    sample = _A_SAMPLE.search(failure.command.text)
+    if verdict.rule not in ("own-check-fails", "lint-findings") or failure.attempt.exit != 1 or not sample:
+        return None
+    programs = (failure.context.batch.repo, *failure.manifests.names("program"))
+    if failure.command.family or not any(call.path in programs for call in failure.calls):
+        return None
+    return Verdict("unknown", f"It may only report what it finds in `{sample[1]}`. If so, show that output in the doc.")
+
+
+def only_lists_its_commands(failure: Failure, verdict: Verdict) -> Verdict | None:
+    """A doc may name a group of commands, which prints its help and complains of nothing."""
+    usage = rf"(?i)^\s*usage: {re.escape(failure.command.text)} (?:\[options\] )?[<\[]?command"
+    if verdict.rule != "usage" or not failure.find(usage) or failure.find(r"(?i)^\W*error\b"):
+        return None
+    return Verdict("environment", "It names a group of commands, of which a reader picks one. Leave this row out.")
 
 
 def saved_example(failure: Failure, verdict: Verdict) -> Verdict | None:

@@ -182,6 +182,8 @@ REVISIONS: tuple[tuple[str, Callable[[Failure, Verdict], Verdict | None]], ...] 
     ("failed-set-up", revisions.after_a_failed_set_up),
     ("unknown-set-up", revisions.after_an_unknown_step),
     ("left-out-step", revisions.after_a_gap_in_its_block),
+    ("findings-in-a-sample", revisions.findings_in_a_sample),
+    ("group-of-commands", revisions.only_lists_its_commands),
     ("saved-example", revisions.saved_example),
     ("same-cause", revisions.same_cause),
 )

@@ -35,6 +35,7 @@ def from_an_earlier_row(failure: Failure, path: str) -> Verdict | None:
     for kind, ecosystem, pattern in _LEFT_BY:
         if not row and (re.search(pattern, path) or (kind == "build" and _looks_built(failure, path))):
             row = missed_step(failure, kind, ecosystem=ecosystem) or left_out(failure, kind, ecosystem)
+    row = row or missed(failure, lambda row: row.failed and "scaffold" in row.command.purposes)  # It makes any name.
     return row.verdict(f"`{path}` from") if row else left_behind(failure, path)
 
 

@@ -85,10 +85,12 @@ def install_in_ci(failure: Failure, ecosystem: str, mark: str = "") -> str:
 
 def _row_that_would_have(failure: Failure, provider: Declared, step: ActionKind) -> Earlier | None:
     row = missed_step(failure, step, ecosystem=provider.ecosystem)
+    releases = failure.manifests.names("package")  # Installing one brings its programs and its dependencies too.
+    release = missed(failure, lambda row: any(installs(row.command, name) for name in releases))
     if provider.role != "dependency":
-        releases = failure.manifests.names("package")  # Installing one brings the project's programs too.
-        row = row or missed_step(failure, "install-self")
-        row = row or missed(failure, lambda row: any(installs(row.command, name) for name in releases))
+        row = row or missed_step(failure, "install-self") or release
+    elif release and release.failed:
+        row = row or release
     if provider.ecosystem == "python":
         row = row or missed_step(failure, "activate")
     other = left_out(failure, step, provider.ecosystem)

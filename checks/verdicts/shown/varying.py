@@ -24,7 +24,8 @@ _VARIES = Rules(rf"""
     (?:\blocalhost|\b[\d.]{{7,15}}|(?<!["'])):\d{{1,5}}\b  # A port, or a line of a file.
     # A version:
     (?:\bv|(?<=[a-z])|\b)\d+(?:\.\d+){{2,}}[\w.+-]*|(?i:\bv|\bversion:? |python ?|(?<=[a-z])[/@-])\d+\.\d[\w.+-]*
-    (?<![\w:/.])(?:~|[A-Z]:)?[/\\][\w.@+-]+[/\\][^\s"',:)]*|(?<!\w)~/\S+  # A path of the author's machine.
+    # A path of the author's machine, where a folder such as Program Files has a space:
+    (?<![\w:/.])(?:~|[A-Z]:)?[/\\](?:[\w.@+-]| (?=[A-Z]))+[/\\](?:[^\s"',:)]| (?=[A-Z]\w*[/\\]))*|(?<!\w)~/\S+
     \$?\b[A-Z]+(?:_[A-Z]+)+/\S*  # A variable that stands for one.
     (?<![\w-])-\w(?: [^\n]{{1,80}}?)?,(?= --)  # Since 3.13, argparse names an option's value only once.
     \b(?:darwin|linux|win32|macos|x86_64|amd64|arm64|aarch64)\b

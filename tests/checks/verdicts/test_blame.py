@@ -373,3 +373,17 @@ def test_the_project_is_not_accused_under_an_older_series_than_it_pins(pin, blam
     provides = (Provision("python", pin, why=".python-version:1"),)
     crash = fails("python app.py", traceback("TypeError: unexpected keyword"))
     assert last_result({"app.py": ""}, crash, provides=provides).blame == blame
+
+
+def test_a_failed_install_of_the_release_explains_its_dependencys_missing_program():
+    files = {"pyproject.toml": '[project]\nname = "widget"\ndependencies = ["Django"]\n'}
+    install = fails("pip install widget[images]", "error: failed-wheel-build-for-install\n")
+    result = last_result(files, install, fails("django-admin startproject shop", not_found("django-admin"), 127))
+    assert (result.blame, "README.md:1" in result.next_step) == ("earlier", True)
+
+
+def test_a_failed_generator_explains_a_missing_file():
+    generator = fails("django-admin startproject shop .", not_found("django-admin"), 127)
+    output = no_file("python: can't open file 'manage.py': [Errno 2]").replace("]:", "]")
+    result = last_result({}, generator, fails("python manage.py migrate", output, 2))
+    assert (result.blame, "README.md:1" in result.next_step) == ("earlier", True)

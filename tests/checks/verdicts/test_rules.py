@@ -292,6 +292,10 @@ EXAMPLES = [
         passes("npm ci").with_row(**LEFT_OUT),
         {"journey": "contribute"},
     ),
+    ("findings-in-a-sample", "unknown", PYPROJECT, fails("wdg examples/a.py", "examples/a.py:1:1: W403 insecure")),
+    ("lint-findings", "project", PYPROJECT, fails("wdg src/widget/cli.py", "src/widget/cli.py:1:1: W403 insecure")),
+    ("group-of-commands", "environment", PYPROJECT, fails("wdg export", "Usage: wdg export [OPTIONS] COMMAND", 2)),
+    ("usage", "doc", PYPROJECT, fails("wdg export htm", "Usage: wdg export [OPTIONS] COMMAND", 2)),
 ]
 
 

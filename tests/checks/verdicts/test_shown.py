@@ -47,6 +47,7 @@ ALIKE = [
     ('{"id": "a1b2", "done": false}', '{"done":false,"id":"zz"}'),
     ("Serving on http://localhost:3000", "Serving on http://127.0.0.1:41234"),
     ("widget 1.2.3, on Python 3.9 (darwin)", "widget 2.0.0rc1, on Python 3.13 (linux)"),
+    ("In /Users/me/Application Support/widget/env", "In /home/runner/.local/share/widget/env"),
     ("Created /Users/me/code/list.txt", "Created /home/runner/start/list.txt"),
     ("in TEST_TMPDIR/a0", "in /tmp/b/a0"),
     ("0.30000000000000004", "0.30000000000000009"),
@@ -133,3 +134,9 @@ def test_only_the_error_that_the_doc_shows_is_expected(output, exit, status, not
 
 def test_a_failure_is_not_excused_by_printing_what_the_doc_shows():
     assert result_of("Starting", "Starting\nKeyError: 1", 1).status == "fail"
+
+
+def test_a_doc_may_show_that_pytest_finds_no_tests():
+    shown = "platform darwin\nrootdir: /your/project\ncollected 0 items"
+    assert result_of(shown, "collected 0 items\n\nno tests ran in 0.03s\n", 5, should_fail=True).status == "pass"
+    assert result_of(shown, "collected 2 items\n\n2 failed in 0.03s\n", 1, should_fail=True).status == "fail"
