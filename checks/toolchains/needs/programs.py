@@ -66,7 +66,9 @@ def is_left_to_the_docs(tool: Tool, folder: str, done: Sequence[Action], project
         return True
     if tool.name in project.managers(folder):
         return False  # It can't install itself.
-    if tool.name in _INSTALL_FOR_THEMSELVES and not any(action.kind in ("install", "install-self") for action in done):
+    is_an_installer = any(action.kind == "install-published" and action.tool == tool.name for action in done)
+    needs_no_set_up = is_an_installer or tool.name in _INSTALL_FOR_THEMSELVES
+    if needs_no_set_up and not any(action.kind in ("install", "install-self") for action in done):
         return False
     return any(map(project.manifests(folder).provider, tool.programs))
 

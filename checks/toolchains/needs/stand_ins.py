@@ -16,6 +16,8 @@ from checks.tools.lookups import FETCHING_WRAPPERS
 _REGISTRIES = {"python": "pypi", "node": "npm"}
 _BUNDLES_A_NEWER_PIP = ">=3.13.16"
 _NAMES_A_RELEASE = re.compile(r"(?:==|<|~=|(?<=\w)@\D?)\s*\d|://")
+_DEV_DEPENDENCIES = re.compile(r'"devDependencies"\s*:\s*\{[^{}]*+\}')
+_FILLED_IN_AT_RELEASE = re.compile(r'"workspace:|== ?\{\{ ?version')
 
 
 class StandIn(NamedTuple):
@@ -65,4 +67,6 @@ def _obstacle(requirement: str, package: Declared, project: Project) -> str:
         path = join(folder, entry)
         if not project.tree.has(path) and f"{path}.js" not in project.tree.entries:
             return f"{entry} must be built first"
+    if _FILLED_IN_AT_RELEASE.search(_DEV_DEPENDENCIES.sub("", project.tree.text_or_empty(package.file))):
+        return "it needs other packages of this repository, whose versions only a release fills in"
     return ""

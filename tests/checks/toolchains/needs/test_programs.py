@@ -89,6 +89,13 @@ def test_a_denied_line_stays_denied_and_yields_its_packages():
         ("pip install widget", {"src/widget/setup.cfg": "[metadata]\nname = widget"}, ("pypi:widget#src/widget",)),
         ("npm i @a/widget", {"package.json": '{"name": "@a/widget", "main": "i"}', "i.js": ""}, ("npm:@a/widget",)),
         ("npm i widget", {"package.json": '{"name": "widget", "exports": {".": {"import": "./dist/i.js"}}}'}, ()),
+        ("npm i w", {"package.json": '{"name": "w", "dependencies": {"a": "workspace:^"}}', "index.js": ""}, ()),
+        (
+            "npm i w",
+            {"package.json": '{"name": "w", "devDependencies": {"a": "workspace:^"}}', "index.js": ""},
+            ("npm:w",),
+        ),
+        ("pip install w", {"pyproject.toml": '[project]\nname = "w"\n[tool.a]\nneeds = ["wlib=={{version}}"]'}, ()),
     ],
 )
 def test_the_checkout_stands_in_for_its_own_release_where_it_can(command, files, expected):
@@ -112,6 +119,10 @@ def test_a_tool_that_readers_install_once_for_all_projects_is_provided():
     assert provided("tox\nflake8 .\nruff check", files) == {"tox": "", "flake8": "", "python": ""}
     assert provided("pip install --group dev\ntox", files) == {"python": ""}
     assert provided("cargo nextest run") == {"rust": "", "cargo-nextest": ""}
+
+
+def test_an_installer_is_provided_though_the_project_depends_on_it():
+    assert "uv" in provided("uv tool install widget", {"pyproject.toml": '[dependency-groups]\ndev = ["uv"]\n'})
 
 
 def test_a_dependency_that_is_compiled_gets_its_library():
