@@ -29,6 +29,7 @@ _EDITS = re.compile(r"(?:^|\s)(?:vim?|nvim|nano|emacs|code|touch|\$EDITOR) ([\w.
 _FOLDER = r"[`\"'](?P<folder>\w[\w/-]*?)/?[`\"']"
 _RUNS_A_SCRIPT = re.compile(r"(?:\$ )?(?:(?:ba)?sh |chmod \S+ |(?=\./))(?:\./)?([\w-]+\.sh)\b")
 _NEW_FOLDER = re.compile(rf"\b(?:folder|directory) (?:called|named) {_FOLDER}")
+_MAKES_A_FOLDER = re.compile(rf"(?i)\b(?:create|make) (?:the|an?) (?:new )?{_FOLDER} (?:folder|directory)")
 _IN_A_FOLDER = re.compile(rf"(?i)\b(?:in|inside|under) (?:the|a|your) (?:new )?{_FOLDER} (?:sub)?(?:folder|directory)")
 _IN_THAT_FOLDER = re.compile(r"(?i)\b(?:in|inside) (?:it|there|th(?:at|is) (?:folder|directory))\b")
 _ONLY_NAMES = Rules(
@@ -173,8 +174,10 @@ def _in_sentences(block: Block, words: str, *, is_adjacent: bool) -> Naming | No
 
 def _in_its_folder(path: str, sentences: Sequence[str]) -> str:
     """As in "Make a folder called `specs`. In it, create `a.py`", or "Create `a.py` in the `specs` folder"."""
-    words = " ".join(sentences[-2:]) if _IN_THAT_FOLDER.search(sentences[-1]) else sentences[-1]
+    points_back = _IN_THAT_FOLDER.search(sentences[-1])
+    words = " ".join(sentences[-2:]) if points_back else sentences[-1]
     named = _NEW_FOLDER.search(words) or _IN_A_FOLDER.search(sentences[-1])
+    named = named or (_MAKES_A_FOLDER.search(words) if points_back else None)
     return f"{named['folder']}/{path}" if named and "/" not in path else path
 
 

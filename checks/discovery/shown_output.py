@@ -22,7 +22,7 @@ _COLOURED = re.compile(r"</?(?:font|span|b|u|i)(?: [^<>]*+)?>")
 _SAYS_WHAT_IT_DOES = re.compile(r"(?:which )?[a-z]{3,}[^\Wsui]s .*:$")  # The command was the sentence's subject.
 _IN_A_COMMENT = re.compile(r"""(?:^|\s)# ?(?:=>|\u2192|(?i:outputs?|prints):|(?=\{ ?"|\[ ?[{"]))[ \t]*(.*)$""")
 _DESCRIBES = Rules(r"[a-zA-Z][a-z]+[^\Wsui]s \w|(?:an?|the|your|some) |.*\b(?:if|or|e\.g)\b|\(")
-_PRINTS = re.compile(r"\b(?:[pP]rint(?:f|ln!?)?|console\.log)\(")
+_IS_A_PROGRAM = re.compile(r"\b(?:[pP]rint(?:f|ln!?)?|console\.log)\(|\A(?:from \S+ )?import ")
 _NARRATION = re.compile(r"// |-+> 100%")  # In an animated terminal, a remark and a progress bar.
 _IS_NO_PROMISE = Rules(
     r"""
@@ -118,7 +118,7 @@ def _is_output(block: Block, *, is_adjacent: bool) -> bool:
     if block.text.lstrip().startswith((">>> ", "$ ")):
         return False
     may_be_output = block.label in _MAY_BE_OUTPUT or block.text.startswith("Traceback (")
-    if not may_be_output and _PRINTS.search(block.text[:4000]):
+    if not may_be_output and _IS_A_PROGRAM.search(block.text[:4000]):
         return False  # In "This will print a greeting:", it is the program.
     if is_adjacent:
         return may_be_output and not block.title

@@ -109,6 +109,8 @@ def _follows_an_or(before: DraftRow, row: DraftRow) -> bool:
     if row.command.context.in_block:
         if row.block != before.block:
             return cues.offers_another_way(row.lead)
+        if row.purposes == {"activate"} and before.is_for("environment"):
+            return False  # Its "or" is about other shells.
         if row.command.context.remark == before.command.context.remark != "":
             return False  # One comment speaks for the lines below it.
         says_or = cues.offers_another_way(row.remark) and not _names_its_own_alternative(row)

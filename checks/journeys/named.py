@@ -14,10 +14,11 @@ from checks.journeys.page import (
     walk,
     with_the_install_first,
 )
-from checks.journeys.paths import paths_named
+from checks.journeys.paths import moves, paths_named
 from checks.journeys.places import find_places
 from checks.journeys.purposes import INSTALLS
 from checks.journeys.set_up import set_up_rows
+from checks.journeys.tutorials.manifests import is_a_manifest
 from checks.journeys.use import install_from, leave_out_what_lacks_the_product, left_in
 from checks.project.settings_file import SettingsFile
 from checks.tools.lookups import FETCHING_WRAPPERS
@@ -60,10 +61,18 @@ def _starts_without_the_checkout(rows: list[DraftRow], library: Library) -> bool
     steps = still_in(rows)
     if steps and steps[0].command.context.files_shown and any(row.is_for("scaffold") for row in steps):
         return True
-    if steps and steps[0].is_for("install-published") and installs_off_the_path(steps[0]):
+    if steps and steps[0].is_for(*INSTALLS) and any(map(is_a_manifest, steps[0].command.context.files_shown)):
+        return True  # It installs the project that the page has just given.
+    first = [row for row in steps if not _only_makes_a_place(row, library)][:1]
+    if any(row.is_for("install-published") and installs_off_the_path(row) for row in first):
         return True  # It would add to the checkout's own dependencies.
-    actions = (action for row in steps[:1] for action in row.command.own_actions)
+    actions = (action for row in first for action in row.command.own_actions)
     return any(action.tool in FETCHING_WRAPPERS and library.is_own_program(action.program) for action in actions)
+
+
+def _only_makes_a_place(row: DraftRow, library: Library) -> bool:
+    """A `mkdir`, or a `cd` to no folder of the checkout."""
+    return row.purposes == {"prepare"} and library.tree.folders.isdisjoint(moves(row))
 
 
 def _sets_itself_up(rows: list[DraftRow], library: Library) -> bool:

@@ -81,6 +81,8 @@ def with_the_install_first(rows: list[DraftRow], library: Library) -> list[Draft
     first_use = next((row for row in earlier if not makes_room(row) and not row.is_for("inspect", "fetch")), None)
     if first_use is None or any(row.is_for("scaffold", *INSTALLS) for row in earlier):
         return rows
+    if any(map(folders_made, earlier)) and any(row.is_for("install-published") for row in earlier):
+        return rows  # The page builds a project up, and adds the product when it is needed.
     start = rows.index(first_use)
     section = [row for row in rows[start:] if row.section == install.section]
     moved = [row for row in section if makes_room(row) or row.block == install.block != first_use.block]

@@ -187,11 +187,15 @@ class _Walk:
     def _evidence(self, row: DraftRow, place: str) -> int:
         """How much of what the rest of its block needs is there. A folder that a step made may hold anything."""
         found = 0
+        made: set[str] = set()
         for other in still_in(self.ahead):
             if other.block != row.block:
                 break
+            made.update(folders_made(other))
             is_unknown = not self.layout.is_tracked(place) and place != posixpath.dirname(self.layout.root)
             for path in paths_named(other):
+                if path in made and self.layout.is_tracked(self.layout.resolve(place, path)):
+                    continue  # The block makes its own, so it doesn't mean the repository's.
                 is_a_manifest = "/" not in path and is_unknown and not moves(other)
                 found += self.layout.exists(self.layout.resolve(place, path)) or is_a_manifest
             if moves(other):

@@ -8,12 +8,13 @@ from checks.discovery.hints.placeholders import has_placeholder
 from checks.model.commands import Command
 
 _MAKES_A_PROJECT = re.compile(
-    r"\b(?:mkdir(?: -p)?|new|init|create|startproject|quickstart) (?:[~\w./-]*/)?"
+    r"\b(?:mkdir(?: -p)?|new|init|create|startproject|quickstart|virtualenv|venv) (?:[~\w./-]*/)?"
     r"((?:my|your)_?(?:project|package|site))\b(?!-)"
 )
 _A_CODE_FILE = re.compile(r"(?<= )\w+(?=\.(?:py|js)\b)")
 _ANGLED_OPERAND = re.compile(r"^([\w -]+ )<(\w+)>$")
 _SUBSTITUTION = re.compile(r"\|(?:release|version)\||/\[[a-z]+\]/\w")  # Sphinx fills in the first two.
+_MADE_UP_PATH = re.compile(r" (?:user/(?:project|repo)|some/\w+/(?:dir|path))(?!\S)")
 _WINDOWS_TWIN = re.compile(r"`[^`]*\.(?:bat|cmd|ps1)\b")
 
 
@@ -39,8 +40,11 @@ def reread(commands: Sequence[Command], repo: str, folders: Collection[str]) -> 
 
 
 def _has_a_bare_placeholder(command: Command, angled: Collection[tuple[str, str]]) -> bool:
-    """`widget run script` has one, on a page that also says `widget run <script>`."""
-    return command.text in map("".join, angled) or _SUBSTITUTION.search(command.text) is not None
+    """`widget run script` has one, on a page that also says `widget run <script>`. So has `-t TAG`, for `--tag TAG`."""
+    if command.text in map("".join, angled) or _SUBSTITUTION.search(command.text) or _MADE_UP_PATH.search(command.text):
+        return True
+    capitals = (word for word in command.text[:300].split() if word.isupper())
+    return any(f"--{word.lower().replace('_', '-')} {word}" in command.context.before for word in capitals)
 
 
 def _only_names_a_new_project(command: Command, so_far: Sequence[Command]) -> bool:

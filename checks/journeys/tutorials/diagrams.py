@@ -10,9 +10,10 @@ _INDENTED = re.compile(r"(?P<indent> *)(?P<name>[\w.-]+)/?$")
 _MOST_LINES = 200
 
 
-def paths_drawn(passages: Sequence[Passage]) -> set[str]:
-    """Each from below the top of its drawing."""
-    return {path for passage in passages if isinstance(passage, Block) for path in _paths_in(passage.text)}
+def paths_drawn(passages: Sequence[Passage]) -> dict[str, str]:
+    """Each from below the top of its drawing, with that top: the first line, which may name a folder."""
+    blocks = (passage.text for passage in passages if isinstance(passage, Block))
+    return {path: text.strip().partition("\n")[0].strip("/ ") for text in blocks for path in _paths_in(text)}
 
 
 def draws_folders(text: str) -> bool:

@@ -11,11 +11,11 @@ _SUMS_UP = Rules(r"(?:recap|summary|conclusion|wrapping up|going further|next st
 _OFFERS = Rules(r"\b(?:can|could|may|might|if|when|also|instead|e\.g)\b", any_case=True)
 
 
-def only_mentioned(row: DraftRow, steps: Sequence[DraftRow], *, is_a_users: bool) -> str:
-    """The reason to leave it out, if there is one."""
+def only_mentioned(row: DraftRow, steps: Sequence[DraftRow], rows: Sequence[DraftRow], *, is_a_users: bool) -> str:
+    """The reason to leave it out, if there is one. `rows` holds the steps, and also what is left out."""
     if row.command.context.in_block or row.command.context.shown:
         return ""
-    if announced := _announced_by(row, steps):
+    if announced := _announced_by(row, steps) or (_spelt_out_by(row, rows) if is_a_users else None):
         return f"The text only names it, and {announced.command.source} gives it in full."
     if not is_a_users:
         return ""  # A contributor's notes give their checks in lists and asides.
@@ -38,6 +38,14 @@ def _announced_by(row: DraftRow, steps: Sequence[DraftRow]) -> DraftRow | None:
         if (is_next or row.is_for("scaffold")) and is_in_full and other.command.context.in_block:
             return other
     return None
+
+
+def _spelt_out_by(row: DraftRow, rows: Sequence[DraftRow]) -> DraftRow | None:
+    """As "Use the `env show` command:" leads to `widget env show`, whether or not that can run."""
+    next_block = (row.page, row.block[1] + 1)
+    below = (other for other in rows if other.block == next_block and other.command.context.in_block)
+    within = re.compile(rf"(?<![\w./-]){re.escape(row.code)}(?![\w./-])")
+    return next((other for other in below if other.section == row.section and within.search(other.code)), None)
 
 
 def _is_only_offered(row: DraftRow, steps: Sequence[DraftRow]) -> bool:

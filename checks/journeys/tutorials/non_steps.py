@@ -29,11 +29,10 @@ def leave_out_non_steps(rows: list[DraftRow], library: Library, layout: Layout) 
     steps = taken(rows)
     said = " ".join(row.command.text for row in steps if row.is_for("install-published", "install-self", "install"))
     for before, row in zip([None, *steps], steps, strict=False):
+        is_a_users = _is_a_users(row, library, layout)
         if script := file_that_holds(row, library.pages):
             row.leave_out(f"It is a line of `{script}`, which the doc says to save.")
-        elif reason := only_mentioned(row, steps, is_a_users=_is_a_users(row, library, layout)) or _beyond_a_run(
-            row, library
-        ):
+        elif reason := only_mentioned(row, steps, rows, is_a_users=is_a_users) or _beyond_a_run(row, library):
             row.leave_out(reason)
         elif _only_adds_to_the_readers_project(row, steps):
             row.leave_out("It adds to a project that only the reader has.")
@@ -102,6 +101,8 @@ def _reads_as_output(row: DraftRow, before: DraftRow, library: Library) -> bool:
     """A sentence, or a lone word in a block that has no prompts to tell commands from what they print."""
     if before.reason == _IS_OUTPUT and len(row.words) == 1:
         return True
+    if re.search(rf"(?m)^\s*yarn run v[\d.]+\n\s*\$ {re.escape(row.command.text)}$", row.passage.text):
+        return True  # Yarn prints a script after a prompt of its own.
     word = row.command.text
     if _NO_PROGRAMS_NAME.match(word):
         return True

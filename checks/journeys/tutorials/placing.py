@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from checks.discovery.pages import Pages
 from checks.journeys.drafts import DraftRow
+from checks.journeys.paths import paths_named
+from checks.journeys.purposes import INSTALLS
 from checks.journeys.tutorials.diagrams import paths_drawn
 from checks.journeys.tutorials.files import ReadersFiles
 
@@ -13,7 +15,7 @@ _OF_A_NEW_CRATE = ("src/main.rs", "src/lib.rs")
 
 
 class _Paths(NamedTuple):
-    drawn: set[str]
+    drawn: dict[str, str]
     typed: set[str]
 
 
@@ -26,6 +28,9 @@ class Placing:
     def path_meant(self, path: str, row: DraftRow) -> str:
         if path not in self._paths_of(row.page).typed:
             path = self._in_full(path, row)
+        top = self._paths_of(row.page).drawn.get(path)
+        if top and row.is_for(*INSTALLS) and top in map(posixpath.normpath, paths_named(row)):
+            return f"{top}/{path}"  # The reader stands above the drawn project, and installs it by its folder.
         first, _, rest = path.removeprefix("./").partition("/")
         is_from_above = rest and first == posixpath.basename(row.place) and path not in row.command.text
         is_within = self.files.has(f"{row.place}/{first}")

@@ -18,6 +18,7 @@ from checks.text.rules import Rules, names
 _NEVER_THE_SAME = names("""
     which whoami date uname hostname pwd env printenv ps df du time git tree find ls dig ping type id
 """)
+_LISTS_PACKAGES = Rules(r"\b(?:pip3?|npm|pnpm|conda) (?:freeze|list|ls)\b")
 _CHATTY = (*SETS_UP, "install-published", "install-toolchain", "scaffold", "clone", "build", "docs", "benchmark")
 _ASKS_ANOTHER_HOST = re.compile(rf"https?://(?!{THIS_MACHINE})|\b[\w-]+\.(?:com|org|net|io)\b")
 _DRAWS_LOTS = re.compile(r"(?i)\b(?:u?random|rand(?=[.(])|faker?|shuf(?:fle)?|token_\w+)\b")
@@ -49,7 +50,7 @@ def promised_by(row: DraftRow, programs: Iterable[str], *, is_in_doubt: bool) ->
         return None
     if "--help" not in row.words and any(map(_DRAWS_LOTS.search, (row.command.text, *programs))):
         return None
-    if any(call.program in _NEVER_THE_SAME for call in row.called[:1]):
+    if any(call.program in _NEVER_THE_SAME for call in row.called[:1]) or _LISTS_PACKAGES.occur_in(row.code):
         return None
     if row.is_for(*_CHATTY):  # An installer's words change with every release, and a project's own script's less so.
         is_the_projects_own = bool(row.command.screening.unfolded) or any(call.is_local for call in row.called)

@@ -16,10 +16,9 @@ from checks.journeys.tutorials.files import ReadersFiles, Unsaved
 from checks.journeys.tutorials.listings import Listing
 from checks.journeys.tutorials.operands import Operand, inputs_of
 from checks.journeys.tutorials.placing import Placing
-from checks.journeys.tutorials.uses import named_among, works_on_the_checkout
-from checks.text.rules import Rules, names
+from checks.journeys.tutorials.uses import GENERATED_PROGRAMS, named_among, works_on_the_checkout
+from checks.text.rules import Rules
 
-_GENERATED_PROGRAMS = names("manage.py gradlew mvnw")
 _SETTINGS = Rules(r"env|conf|settings|local|secrets|\.(?:cfg|ini|properties|toml|ya?ml)$", any_case=True)
 _ONLY_A_PATTERN = Rules(
     r"\b(?:for (?:example|instance)|e\.g\.|adding|writing|optional\w*|if you|can also|could|might)\b", any_case=True
@@ -76,7 +75,7 @@ class Saving:
 
     def _name_by_the_command(self, row: DraftRow, operand: Operand, named: Listing | None) -> None:
         place = self.files.layout.resolve(row.place, operand.path)
-        if self.files.has_generated and posixpath.basename(place) in _GENERATED_PROGRAMS:
+        if self.files.has_generated and posixpath.basename(place) in GENERATED_PROGRAMS:
             return
         fitting = [listing for listing in self.unnamed if _fits(listing, operand)]
         if not (operand.is_run and row.command.context.in_block):

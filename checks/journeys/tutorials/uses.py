@@ -12,7 +12,9 @@ from checks.journeys.purposes import CHECKS, SETS_UP
 from checks.journeys.tutorials.files import ReadersFiles
 from checks.journeys.tutorials.manifests import only_adds_other_scripts
 from checks.journeys.tutorials.operands import inputs_of
+from checks.text.rules import names
 
+GENERATED_PROGRAMS = names("manage.py gradlew mvnw")  # They run the whole project round them.
 _WORD = re.compile(r"[\w.~/][\w./+-]*")
 _REFERS = re.compile(r"import|require|include|\b(?:from|use|mod|source)\b")
 _RUNS_NO_FILE = {"prepare", "inspect", "help", "environment", "activate", "install-published", "fetch", "clone"}
@@ -22,7 +24,10 @@ def files_used(row: DraftRow, files: ReadersFiles) -> set[str]:
     """Those that it names. One that names no program, such as `cargo run`, may use any in its folder."""
     implied = [files.layout.resolve(row.place, operand.path) for operand in inputs_of(row) if operand.is_implied]
     named = _named_by(row, implied, files)
-    names_a_program = any(map(is_code, named)) or any(operand.is_run for operand in inputs_of(row))
+    scripts = {posixpath.basename(operand.path) for operand in inputs_of(row) if operand.is_run}
+    if files.has_generated:
+        scripts -= GENERATED_PROGRAMS
+    names_a_program = any(map(is_code, named)) or bool(scripts)
     if ((names_a_program or _brings_its_own_code(row)) and not implied) or row.purposes <= _RUNS_NO_FILE:
         return named
     within = [place for place in (*files.texts, *files.unsaved) if place.startswith(f"{row.next_place}/")]
