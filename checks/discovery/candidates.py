@@ -16,6 +16,7 @@ class Candidate(NamedTuple):
     ends_block: bool = True
     skip_comment: str | None = None
     passage: int = 0
+    may_suggest: bool = True
 
     @property
     def end_line(self) -> int:

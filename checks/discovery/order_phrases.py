@@ -1,4 +1,7 @@
-"""The turns of phrase that make inline code an order or a mention. In them, `§` stands for other inline code."""
+"""The turns of phrase that make inline code an order or a mention. In them, `§` stands for other inline code.
+
+`v1:` digests cover what is suggested, so a new way to give an order goes among the loose ones, at the end.
+"""
 
 from checks.text.rules import Rules, names
 
@@ -19,8 +22,7 @@ _ADVERBS = r"(?:(?:always|then|first|next|now|also|just|please|or|and|either|\w+
 ADDRESSES_THE_READER = Rules(
     rf"""
     (?:^\W*|[,:;(\u2014\u2013\u2192] *|- |\b(?:then|and|or) ){_ADVERBS}(?:{"|".join(sorted(_VERBS))})\b
-    \byou(?:'ll| will)? (?:can|may|must|should|need|want|have to|could|might|just)\b|^\W*to \w+
-    ^\W*(?:unit )?(?:tested|linted|formatted) with\b
+    \byou(?:'ll| will)? (?:can|may|must|should|need|have to|could|might|just)\b|^\W*to \w+
     \b(?:can|must|should|may|to) (?:also )?be \w+|\b(?:is|are) (?:run|built|installed|started|executed)\b
     """,
     any_case=True,
@@ -40,7 +42,6 @@ SAYS_RUN = Rules(
 SAYS_USE = Rules(
     rf"""
     \b(?<!\bwe )(?:use|prefer|refer to|see|(?:must|should|to|and) pass|checks? pass(?:es)?){_FILLER}
-    \byou (?:may |might |will )?need $
     (?:^\W*|, |\byou can )(?:just|simply|then|first|always|now|finally),? $
     """,
     any_case=True,
@@ -49,7 +50,6 @@ INSISTS = Rules(r"\b(?:do not|don't|never)\b.* without (?:first )?running $", an
 GIVES_THE_MEANS = Rules(
     rf"""
     \b(?:with|via|using|through|running|then|i\.e\.|as in)[,:]? *$
-    \b(?:with|using) the $
     (?<!\()\b(?:e\.g\.|for example)[,:]? *$
     (?<!§ )\( *$|{DASH} *$
     """,
@@ -91,19 +91,13 @@ EXPLAINS = Rules(
     r"[ ]*(?:will |also )?(?:run|build|start|check|format|lint|install|(?:re)?generate|compile|execute|serve)s?\b",
     any_case=True,
 )
-SAYS_WHAT_FOR = Rules(
-    r"[ ](?:by default runs|to run|will (?:run|install)|you can run) (?:\w+ ){0,3}(?:tests?|dependencies)\b"
-    r"| to (?:\w+/)?test\b"
-)
-OPENS_AN_ORDER = Rules(r"\W*(?:(?:\w+ly, )?use |with |running )?", any_case=True)  # All the words before it.
 IS_THE_SUBJECT = Rules(
     r"[ ](?:\w+ly |now |also )?(?:\w+(?:ates|izes)|is|was|has|does|(?:run|print|show|use|build|install)s)\b"
 )
 REQUIRES = Rules(
     r"""
     (?:,? (?:and )?§)* (?:must|should|needs? to|ha(?:s|ve) to) (?:all |still )?(?:pass|succeed|be (?:run|green|clean))
-    [ ]should (?:now )?(?:yield|report|complete|finish|run without)\b
-    (?:,? (?:and )?§)* (?:all )?(?:pass(?:es|ing)?|succeeds?)\b
+    (?:,? (?:and )?§)* (?:all )?pass(?:es|ing)?\b
     """,
     any_case=True,
 )
@@ -134,3 +128,20 @@ ABOUT_TOOLS = Rules(
 ABOUT_THE_PAST = Rules(r"\W*(?:change ?log|changes|release (?:notes|history)|(?:version )?history)\W*", any_case=True)
 ABOUT_SETTINGS = Rules("default|value|type|example|option|flag", any_case=True)
 NARRATES = Rules(r"\b(?:runs|performs|executes|does|will (?:run|do|perform|execute))\b[^,.;]*:$", any_case=True)
+
+# Loose orders: journeys take them, and the declared rule only lists them.
+ADVISES = Rules(
+    r"""
+    \byou (?:may |might |will )?need $
+    ^\W*(?:unit )?(?:tested|linted|formatted) with $
+    \byou(?:'ll| will)? want\b.*\b(?:with|via|using|running) $
+    """,
+    any_case=True,
+)
+NAMES_THE_MEANS = Rules(r"\b(?:with|using) the $", any_case=True)
+OPENS_AN_ORDER = Rules(r"\W*(?:(?:\w+ly, )?use |with |running )?", any_case=True)  # All the words before it.
+SAYS_WHAT_FOR = Rules(
+    r"[ ](?:by default runs|to run|will (?:run|install)|you can run) (?:\w+ ){0,3}(?:tests?|dependencies)\b"
+    r"| to (?:\w+/)?test\b"
+)
+SHOULD_WORK = Rules(r"[ ](?:should (?:now )?(?:yield|report|complete|finish|run without)|succeeds?)\b", any_case=True)

@@ -54,6 +54,7 @@ def orders_in(prose: Prose, programs: Programs) -> Iterator[Candidate]:
         return
     line, counted = prose.line, 0
     order_end: int | None = None
+    is_firm = False
     for match in CODE_SPAN.finditer(prose.text):
         text = without_prompt(" ".join(part.strip() for part in match["code"].split("\n")))
         is_emphasised = prose.text.endswith("_", 0, match.start())
@@ -64,11 +65,14 @@ def orders_in(prose: Prose, programs: Programs) -> Iterator[Candidate]:
             continue
         span = _span(text, match, prose)
         between = None if order_end is None else prose.text[order_end : match.start()][:_REACH]
-        if (between is not None and order_phrases.CONTINUES.cover(_words(between))) or _is_an_order(span, programs):
+        continues = between is not None and order_phrases.CONTINUES.cover(_words(between))
+        is_an_order = _is_an_order(span, programs)
+        if continues or is_an_order or _is_a_loose_order(span, programs):
             line, counted = line + prose.text.count("\n", counted, match.start()), match.start()
-            order_end = match.end()
+            order_end, is_firm = match.end(), is_an_order or (continues and is_firm)
             remark = f"{span.before.rpartition(CODE)[2]}\n{span.after.partition(CODE)[0]}{span.rest_of_row}"
-            yield Candidate(text, line, prose.section, remark=remark, skip_comment=prose.skip_comment)
+            skip = prose.skip_comment
+            yield Candidate(text, line, prose.section, remark=remark, skip_comment=skip, may_suggest=is_firm)
 
 
 def _could_be_a_command(text: str, programs: Programs) -> bool:
@@ -115,16 +119,12 @@ def _is_an_order(span: _Span, programs: Programs) -> bool:
         return not (span.is_one_word and speaks_of_it) or is_script(span.text)
     if span.program not in programs or _is_only_a_name(span):
         return False
-    if order_phrases.OPENS_AN_ORDER.cover(before) and order_phrases.SAYS_WHAT_FOR.start(after):
-        return True
-    if not re.search(rf"[\w{CODE}]", re.sub(r"^\W*x ", "", before)):  # An `x` there is a ticked box.
-        is_a_step = is_script(span.text) and any(item.is_numbered for item in span.prose.items)
-        return _heads_an_entry(span) and (not span.is_one_word or is_a_step or _is_a_task(span, span.lead))
+    if _opens_its_sentence(span):
+        return _heads_an_entry(span) and (not span.is_one_word or _is_a_task(span, span.lead))
     is_labelled = order_phrases.IS_A_LABEL.start(before) and order_phrases.DESCRIBES.start(after)
     if span.is_one_word:
         is_how_to_run = order_phrases.GIVES_THE_MEANS.occur_in(before[-40:]) and "run" in before.lower().split()
-        answers_its_lead = span.lead.endswith(" with:") and order_phrases.ABOUT_TASKS.occur_in(span.lead)
-        return (_is_a_task(span, before) or answers_its_lead) and (is_labelled or is_how_to_run)
+        return _is_a_task(span, before) and (is_labelled or is_how_to_run)
     if is_labelled or order_phrases.SAYS_USE.occur_in(before[-80:]) or order_phrases.REQUIRES.start(after):
         return True
     if before.endswith("; "):
@@ -133,6 +133,29 @@ def _is_an_order(span: _Span, programs: Programs) -> bool:
         after
     )
     return is_the_means and _addresses_the_reader(before)
+
+
+def _is_a_loose_order(span: _Span, programs: Programs) -> bool:
+    before, after = span.before, span.after
+    if _is_ruled_out(span) or span.program not in programs or _is_only_a_name(span):
+        return False
+    if order_phrases.OPENS_AN_ORDER.cover(before) and order_phrases.SAYS_WHAT_FOR.start(after):
+        return True
+    names_the_means = order_phrases.NAMES_THE_MEANS.occur_in(before[-40:])
+    if not span.is_one_word:
+        is_the_means = names_the_means and _addresses_the_reader(before)
+        return is_the_means or order_phrases.ADVISES.occur_in(before) or order_phrases.SHOULD_WORK.start(after)
+    if names_the_means:
+        return _is_a_task(span, before) and "run" in before.lower().split()
+    if _opens_its_sentence(span):
+        is_a_step = is_script(span.text) and any(item.is_numbered for item in span.prose.items)
+        return is_a_step and (_heads_an_entry(span) or order_phrases.SHOULD_WORK.start(after))
+    is_labelled = order_phrases.IS_A_LABEL.start(before) and order_phrases.DESCRIBES.start(after)
+    return is_labelled and span.lead.endswith(" with:") and order_phrases.ABOUT_TASKS.occur_in(span.lead)
+
+
+def _opens_its_sentence(span: _Span) -> bool:
+    return not re.search(rf"[\w{CODE}]", re.sub(r"^\W*x ", "", span.before))  # An `x` there is a ticked box.
 
 
 def _is_ruled_out(span: _Span) -> bool:

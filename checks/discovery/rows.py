@@ -53,7 +53,8 @@ def rows_of(
         is_declared = doc.may_declare and candidate.labelled and candidate.section.declares
         if leaves_in is None and leaves_the_checkout(called):
             left_in = candidate.section
-        may_suggest = not is_declared and not hints and candidate.skip_comment is None and candidate.section != left_in
+        is_set_aside = hints or candidate.skip_comment is not None or candidate.section == left_in
+        may_suggest = candidate.may_suggest and not is_declared and not is_set_aside
         file = passages[candidate.passage].file or doc.path
         rows.append(
             Command(

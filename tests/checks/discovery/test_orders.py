@@ -21,11 +21,6 @@ from tests.checks.discovery.docs import rows, texts
         "- [ ] `make a` passes",
         "- **Build:** `make a`",
         "- Type hints must pass `make a`.",
-        "Maybe you need `make a` first.",
-        "- Linted with `make a`",
-        "Run the whole suite with the `make a` command.",
-        "With `make a` you can run all tests.",
-        "`make a` should report no failures.",
         "`make a`",
         "| Task | Command |\n|-|-|\n| Build | `make a` |",
         "| Command | Does |\n|-|-|\n| `make a` | Runs `make b` |\n| `make c` | Do not run this |",
@@ -125,3 +120,21 @@ def test_orders_are_told_from_history_subjects_and_examples(doc, expected):
 )
 def test_the_rarer_turns_of_phrase(doc, expected):
     assert texts(doc) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Maybe you need `make test` first.",
+        "- Linted with `make test`",
+        "Run the whole suite with the `make test` command.",
+        "With `make test` you can run all tests.",
+        "`make test` should report no failures.",
+        "Next, you'll want to run the tests using `make test`.",
+        "Maybe you need `make lint` or `make test`.",
+    ],
+)
+def test_a_loose_order_is_found_and_never_suggested(text):
+    row = rows(text)[-1]
+    assert (row.text, row.suggested) == ("make test", False)
+    assert rows("Run `make test`.")[0].suggested
