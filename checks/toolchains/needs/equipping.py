@@ -113,8 +113,7 @@ def _versions_on(pages: list[Page]) -> Iterator[Asked]:
 
 def _add_stand_ins(needs: Needs, steps: Sequence[Stop]) -> tuple[str, ...]:
     names = []
-    python = needs.choice("python")
-    found = list(stand_ins(steps, needs.project, python.preferred or python.version))
+    found = list(stand_ins(steps, needs.project, needs.choice))
     obstacles = {each.name: each.obstacle for each in found if each.obstacle}  # It stands in for every step or none.
     for stand_in in found:
         if obstacle := obstacles.get(stand_in.name):

@@ -1,7 +1,7 @@
 """The published packages that a journey installs by name, and that are this repository's own."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from checks.project.manifests.facts import Declared
@@ -10,6 +10,7 @@ from checks.project.project import Project
 from checks.project.targets.package import read_package
 from checks.project.versions import overlaps
 from checks.repository.paths import join
+from checks.toolchains.needs.choosing import Choice
 from checks.toolchains.needs.stops import Stop
 from checks.tools.lookups import FETCHING_WRAPPERS
 
@@ -31,12 +32,12 @@ class StandIn(NamedTuple):
         return f"{_REGISTRIES[self.package.ecosystem]}:{self.package.name}" + ("" if folder == "." else f"#{folder}")
 
 
-def stand_ins(steps: Sequence[Stop], project: Project, python: str) -> Iterator[StandIn]:
-    """`python` is the version that would be provided, or its range."""
+def stand_ins(steps: Sequence[Stop], project: Project, choose: Callable[[str], Choice]) -> Iterator[StandIn]:
+    """`choose` says which version of a tool would be provided."""
     for stop in steps:
         for ecosystem, requirement in _installed_by_name(stop):
             if package := project.own_package(package_in(requirement), ecosystem):
-                obstacle = _obstacle(requirement, package, project) or _pips_obstacle(requirement, stop, python)
+                obstacle = _obstacle(requirement, package, project) or _pips_obstacle(requirement, stop, choose)
                 yield StandIn(package, stop, obstacle)
 
 
@@ -50,10 +51,14 @@ def _installed_by_name(stop: Stop) -> Iterator[tuple[str, str]]:
         yield from ((FETCHING_WRAPPERS[name], call.path) for name in call.wrappers if name in FETCHING_WRAPPERS)
 
 
-def _pips_obstacle(requirement: str, stop: Stop, python: str) -> str:
+def _pips_obstacle(requirement: str, stop: Stop, choose: Callable[[str], Choice]) -> str:
     """Before 26.1, pip can't resolve a package with extras while a constraint points it to a folder."""
     is_by_pip = any(action.tool == "pip" for action in stop.row.command.actions)
-    if is_by_pip and "[" in requirement and not overlaps(python, _BUNDLES_A_NEWER_PIP):
+    if not is_by_pip or "[" not in requirement:
+        return ""
+    choice = choose("python")
+    python = choice.preferred or choice.version
+    if not overlaps(python, _BUNDLES_A_NEWER_PIP):
         return f"the pip of Python {python} can't take its extras from a checkout"
     return ""
 
