@@ -17,7 +17,10 @@ _DONE_ONCE: frozenset[ActionKind] = INSTALLS | CHECKS | {"environment", "activat
 
 def take_one_way(rows: list[DraftRow], favoured: Collection[str], *, among_tools: bool = True) -> None:
     """`favoured` are the tools that the lock files point to. A tutorial may well build with one tool, then another."""
-    for find in (_tabs, _sibling_sections, _ways_joined_by_or, *[_rival_tools] * among_tools):
+    finders = [_tabs, _sibling_sections, _ways_joined_by_or]
+    if among_tools:
+        finders.append(_rival_tools)
+    for find in finders:
         for ways in find(rows):
             _choose([way for way in ways if still_in(way)], favoured)
 

@@ -134,9 +134,12 @@ class DraftRow:
         return self.page, self.command.context.passage
 
     @property
-    def is_a_loose_order(self) -> bool:
-        """Whether the text gives it, outside any numbered list."""
-        return not self.command.context.in_block and not any(item.is_numbered for item in self.passage.items)
+    def is_numbered(self) -> bool:
+        return any(item.is_numbered for item in self.passage.items)
+
+    @property
+    def is_in_running_text(self) -> bool:
+        return not self.command.context.in_block and not self.is_numbered
 
     @cached_property
     def sequence(self) -> Hashable:

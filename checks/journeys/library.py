@@ -90,6 +90,9 @@ class Library:
             and not cues.is_about_another_job(name_of(link.target))
         ]
 
+    def is_a_users_guide(self, path: str) -> bool:
+        return self.kinds.get(path) in ("site", "other")
+
     def is_central(self, path: str) -> bool:
         """Whether it is a doc of the whole repository, and not of one of its parts."""
         folders = dirname(path).lower().split("/")

@@ -21,7 +21,7 @@ def in_running_order(pages: list[list[DraftRow]]) -> list[DraftRow]:
 
 
 def _is_needed_sooner(row: DraftRow, first_use: DraftRow, *, has_set_up: bool) -> bool:
-    if row.sequence == first_use.sequence and not row.is_a_loose_order:
+    if row.sequence == first_use.sequence and not row.is_in_running_text:
         return False
     if row.purposes & CHECKS:
         return False

@@ -55,7 +55,7 @@ def _skip_the_way_to_their_projects(rows: list[DraftRow]) -> None:
 
 def _begins_the_readers_project(rows: list[DraftRow], library: Library) -> DraftRow | None:
     """The first row of a user's guide that installs the product or makes a project."""
-    if library.kinds.get(rows[0].page) not in ("site", "other"):
+    if not library.is_a_users_guide(rows[0].page):
         return None
     return next((row for row in still_in(rows) if row.is_for("scaffold") or library.installs_the_release(row)), None)
 

@@ -41,7 +41,7 @@ def _keep_whole(sequence: list[DraftRow], steps: list[DraftRow]) -> None:
             is_wanted = index < last and (not is_a_menu or row.is_for("prepare")) and not _is_installed(row, steps)
         else:
             is_between = first < index < last
-            is_a_choice = is_a_menu or row.is_a_loose_order or (has_only_remarked_tasks and not is_between)
+            is_a_choice = is_a_menu or row.is_in_running_text or (has_only_remarked_tasks and not is_between)
             is_wanted = not is_a_choice and (index < last or row.command.context.in_block)
         if is_wanted:
             row.take("It is part of a block or list that is followed whole.")

@@ -59,10 +59,10 @@ def _leave_out_work_on_the_readers_project(rows: list[DraftRow], library: Librar
 
 def install_from(pages: list[str], library: Library, layout: Layout, *, on_the_path: bool = False) -> list[DraftRow]:
     """The section of the first of `pages` that installs the product, for a page that takes that for granted."""
-    rows = _page_that_installs(pages, library, on_the_path=on_the_path)
-    if not rows:
+    found = _install_among(pages, library, on_the_path=on_the_path)
+    if found is None:
         return []
-    install = _first_install(rows, library)[0]
+    install, rows = found
     section = [row for row in rows if row.section == install.section]
     for row in section[section.index(install) + 1 :]:
         if not row.is_for("install-published", *SETS_UP):
@@ -75,22 +75,18 @@ def install_from(pages: list[str], library: Library, layout: Layout, *, on_the_p
     return section
 
 
-def _page_that_installs(pages: list[str], library: Library, *, on_the_path: bool) -> list[DraftRow]:
-    """One whose install needs a project that it doesn't make is the last resort."""
-    last_resort: list[DraftRow] = []
+def _install_among(pages: list[str], library: Library, *, on_the_path: bool) -> tuple[DraftRow, list[DraftRow]] | None:
+    """With the rows of its page. One that needs a project which it doesn't make is the last resort."""
+    last_resort = None
     for path in pages:
         rows = _for_users(path, library)
-        for install in _first_install(rows, library):
-            if on_the_path and installs_off_the_path(install):
-                continue
-            if not lacks_a_project(install, rows):
-                return rows
-            last_resort = last_resort or rows
+        install = next((row for row in still_in(rows) if _installs([row], library)), None)
+        if install is None or (on_the_path and installs_off_the_path(install)):
+            continue
+        if not lacks_a_project(install, rows):
+            return install, rows
+        last_resort = last_resort or (install, rows)
     return last_resort
-
-
-def _first_install(rows: list[DraftRow], library: Library) -> list[DraftRow]:
-    return [row for row in still_in(rows) if _installs([row], library)][:1]
 
 
 def left_in(rows: list[DraftRow]) -> str:
@@ -118,7 +114,7 @@ def _names_the_checkouts_files(row: DraftRow, library: Library) -> bool:
 
 
 def _is_a_step(order: DraftRow, library: Library) -> bool:
-    return any(item.is_numbered for item in order.passage.items) or library.installs_the_release(order)
+    return order.is_numbered or library.installs_the_release(order)
 
 
 def _installs(rows: list[DraftRow], library: Library) -> bool:

@@ -93,8 +93,10 @@ def earlier_form(row: DraftRow, others: list[DraftRow]) -> DraftRow | None:
 
 def _is_an_install_retold(row: DraftRow, other: DraftRow) -> bool:
     """A remark in the text gives the same install with further options."""
+    if not row.is_for("install") or row.command.context.in_block:
+        return False
     operands = [[word for word in one.words if not word.startswith("-")] for one in (row, other)]
-    return row.is_for("install") and not row.command.context.in_block and operands[0] == operands[1]
+    return operands[0] == operands[1]
 
 
 def _spells_out(row: DraftRow, task: DraftRow) -> bool:

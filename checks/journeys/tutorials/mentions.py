@@ -50,9 +50,8 @@ def _spelt_out_by(row: DraftRow, rows: Sequence[DraftRow]) -> DraftRow | None:
 
 def _is_only_offered(row: DraftRow, steps: Sequence[DraftRow]) -> bool:
     """One more thing that a program can do, on a page that gives that program's steps in blocks."""
-    is_numbered = any(item.is_numbered for item in row.passage.items)
     names_a_file = not set(row.command.context.files_shown).isdisjoint(row.words)
-    if is_numbered or names_a_file or row.is_for("serve", "test", "install-published"):
+    if row.is_numbered or names_a_file or row.is_for("serve", "test", "install-published"):
         return False
     has_blocks = any(other.command.context.in_block and other.words[:1] == row.words[:1] for other in steps)
     return has_blocks and _OFFERS.occur_in(row.remark)

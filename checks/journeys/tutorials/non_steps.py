@@ -54,10 +54,8 @@ def leave_out_non_steps(rows: list[DraftRow], library: Library, layout: Layout) 
 
 def _is_a_users(row: DraftRow, library: Library, layout: Layout) -> bool:
     """It runs outside the checkout, or follows the programs that a guide has given."""
-    is_in_a_guide = library.kinds.get(row.page) in ("site", "other")
-    return layout.in_checkout(row.place) is None or (
-        is_in_a_guide and any(map(is_code, row.command.context.files_shown))
-    )
+    follows_a_program = library.is_a_users_guide(row.page) and any(map(is_code, row.command.context.files_shown))
+    return layout.in_checkout(row.place) is None or follows_a_program
 
 
 def _beyond_a_run(row: DraftRow, library: Library) -> str:

@@ -22,9 +22,10 @@ _RUNS_NO_FILE = {"prepare", "inspect", "help", "environment", "activate", "insta
 
 def files_used(row: DraftRow, files: ReadersFiles) -> set[str]:
     """Those that it names. One that names no program, such as `cargo run`, may use any in its folder."""
-    implied = [files.layout.resolve(row.place, operand.path) for operand in inputs_of(row) if operand.is_implied]
+    inputs = inputs_of(row)
+    implied = [files.layout.resolve(row.place, operand.path) for operand in inputs if operand.is_implied]
     named = _named_by(row, implied, files)
-    scripts = {posixpath.basename(operand.path) for operand in inputs_of(row) if operand.is_run}
+    scripts = {posixpath.basename(operand.path) for operand in inputs if operand.is_run}
     if files.has_generated:
         scripts -= GENERATED_PROGRAMS
     names_a_program = any(map(is_code, named)) or bool(scripts)
