@@ -25,6 +25,7 @@ _IN_ITALICS = re.compile(r"(?<!\S)_([\w./-]+\.[a-z]+):?_(?!\w)")
 _NOT_FILES = names("node.js next.js vue.js nuxt.js express.js react.js three.js d3.js chart.js e.g i.e")
 _COMMENT = re.compile(r"(?:#+|//|--|;|/\*|<!--|\{#)[ -]*(?P<words>.*?) *(?:\*/|-->|#\})?")
 _NAMES_OUTRIGHT = re.compile(r"(?i)\b(?:save\b.* as|(?:file|script) (?:called|named)) $")
+_COPIES = re.compile(r"(?i)\bcopy `?")
 _EDITS = re.compile(r"(?:^|\s)(?:vim?|nvim|nano|emacs|code|touch|\$EDITOR) ([\w./-]+\.\w+)$")
 _FOLDER = r"[`\"'](?P<folder>\w[\w/-]*?)/?[`\"']"
 _RUNS_A_SCRIPT = re.compile(r"(?:\$ )?(?:(?:ba)?sh |chmod \S+ |(?=\./))(?:\./)?([\w-]+\.sh)\b")
@@ -156,7 +157,7 @@ def _in_sentences(block: Block, words: str, *, is_adjacent: bool) -> Naming | No
         path = _fitting(block, sentence)
         if not path or introductions.forbids(sentence) or (_POINTS_BACK.occur_in(sentence) and not words.endswith(":")):
             continue
-        if f" copy {path}".lower() in f" {sentence}".lower().replace("`", ""):
+        if any(sentence[verb.end() :].lower().startswith(path.lower()) for verb in _COPIES.finditer(sentence)):
             continue  # It is a file already.
         is_asked_for = CREATES.occur_in(sentence)
         if is_adjacent and not _is_shell(block):
